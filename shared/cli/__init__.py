@@ -1,0 +1,33 @@
+"""The `pressbox` command. Each command imports what it needs when it runs, so that help and look-ups are quick."""
+
+import sys
+
+import typer
+
+from shared.cli import jobs
+from shared.errors import PressboxError
+from shared.sport import installed_sports
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Weekly rankings and forecasts, from public results.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for command in (jobs.demo, jobs.run, jobs.backtest, jobs.replay):
+        app.command()(command)
+    for sport in installed_sports().values():
+        if sport.has("cli"):
+            app.add_typer(sport.module("cli").app, name=sport.name, no_args_is_help=True)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="pressbox")
+    except (PressboxError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

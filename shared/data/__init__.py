@@ -1,0 +1,1 @@
+"""Getting files, reading them, and storing tables."""

@@ -1,0 +1,115 @@
+"""The tables that every sport has. A sport subclasses these to add its own columns."""
+
+import dataframely as dy
+
+
+class SourceFiles(dy.Schema):
+    name = dy.String(primary_key=True, description="The file's path within its folder, feed or inbox.")
+    layout = dy.String(nullable=True, description="The layout that its columns match. Null if none does.")
+    sha256 = dy.String(description="The hash of its content.")
+    saved_on = dy.Date(description="The day that it was last saved, which dates a report that carries no date.")
+    path = dy.String(description="The copy kept in the home, which is the one read.")
+
+
+class ByLeague(dy.Schema):
+    league = dy.String(description="The league's short name.")
+
+
+class TeamGames(ByLeague):
+    season = dy.Int32(description="The season.")
+    date = dy.Date(description="The game's US Eastern day.")
+    home_id = dy.String(description="The home team's id.")
+    away_id = dy.String(description="The away team's id.")
+    home_team = dy.String(description="The home team, if only in name.")
+    away_team = dy.String(description="The away team.")
+    neutral = dy.Bool(description="Whether the ground is neutral.")
+    home_score = dy.Int32(nullable=True, min=0, description="The home team's score. Null until it is known.")
+    away_score = dy.Int32(nullable=True, min=0, description="The away team's score.")
+
+
+class Pairing(ByLeague):
+    date = dy.Date(description="The game's US Eastern day or, where that is unknown, the latest that it could be.")
+    event_id = dy.String(nullable=True, description="The tournament, in sports whose games are found by it.")
+    a_id = dy.String(description="Side a: the home side where there is one, and never simply the winner.")
+    b_id = dy.String(description="Side b.")
+
+
+class Outcomes(Pairing):
+    season = dy.Int32(description="The season.")
+    a_at_home = dy.Bool(description="Whether side a played at home.")
+    a_won = dy.Bool(description="Whether side a won.")
+
+
+class Backtest(Pairing):
+    model = dy.String(description="The model. Editions publish `champion`.")
+    season = dy.Int32(description="The season.")
+    p_a = dy.Float64(min=0, max=1, description="The out-of-sample chance that side a wins.")
+    a_won = dy.Bool(description="Whether side a won.")
+
+
+class Market(Pairing):
+    p_market = dy.Float64(min=0, max=1, description="The market's chance for side a, without its margin.")
+    a_price = dy.Float64(nullable=True, min=1, description="Decimal odds on side a. Null with only a spread.")
+    b_price = dy.Float64(nullable=True, min=1, description="Decimal odds on side b.")
+
+
+class SetAside(ByLeague):
+    date = dy.Date(nullable=True, description="The game's day, where it could be read.")
+    file = dy.String(nullable=True, description="The source file.")
+    row = dy.Int64(nullable=True, description="The row in that file.")
+    item = dy.String(description="What was left out, in words.")
+    reason = dy.String(description="Why.")
+    loses_result = dy.Bool(description="Whether a real result is now missing, unlike with a duplicate or exhibition.")
+
+
+class Findings(ByLeague):
+    check = dy.String(description="The check that found something.")
+    blocks = dy.Bool(description="Whether this stops the league's edition.")
+    detail = dy.String(description="What it found.")
+
+
+class EditionDates(ByLeague):
+    as_of = dy.Date(description="The edition's date. It uses results from before this day.")
+    data_through = dy.Date(description="The day of the newest result used.")
+
+
+class Rankings(ByLeague):
+    rank = dy.Int32(min=1, description="The place by rating, with ties broken by id.")
+    previous_rank = dy.Int32(nullable=True, description="The rank as of seven days earlier.")
+    movement = dy.Int32(nullable=True, description="Places gained since then.")
+    id = dy.String(description="The source's id.")
+    name = dy.String(description="The team or player.")
+    rating = dy.Float64(description="The champion's rating.")
+
+
+class Predictions(ByLeague):
+    date = dy.Date(description="The game's US Eastern day.")
+    home_id = dy.String(description="The home team's id.")
+    away_id = dy.String(description="The away team's id.")
+    home_team = dy.String(description="The home team, if only in name.")
+    away_team = dy.String(description="The away team.")
+    neutral = dy.Bool(description="Whether the ground is neutral.")
+    home_team_prob_win = dy.Float64(min=0, max=1, description="The champion's chance of a home win.")
+    home_margin = dy.Float64(nullable=True, description="The expected home margin, in points.")
+
+
+class RatingHistory(ByLeague):
+    id = dy.String(description="The team or player.")
+    date = dy.Date(description="The rating is as of the start of this day.")
+    rating = dy.Float64(description="The rating, on the scale of the rankings.")
+
+
+class TitleOdds(ByLeague):
+    id = dy.String(description="The team or player.")
+    name = dy.String(description="Its name.")
+
+
+class Spellings(ByLeague):
+    id = dy.String(description="The team or player.")
+    spelling = dy.String(description="A name that users and bookmakers call it by. Its own name comes first.")
+
+
+class Models(ByLeague):
+    model = dy.String(description="The model's name.")
+    mlflow_run = dy.String(description="The MLflow run that holds it.")
+    data_hash = dy.String(description="The hash of the data that it was fitted on.")

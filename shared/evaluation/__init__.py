@@ -1,0 +1,1 @@
+"""Scoring forecasts, and tracking the fits behind them."""

@@ -1,0 +1,63 @@
+"""Scores for probability forecasts of yes-or-no outcomes."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+
+class Gap(NamedTuple):
+    mean: float
+    standard_error: float
+
+
+def losses(p: ArrayLike, happened: ArrayLike) -> np.ndarray:
+    chance = np.asarray(p, dtype=float)
+    return -np.log(np.where(happened, chance, 1 - chance).clip(1e-6))
+
+
+def log_loss(p: ArrayLike, happened: ArrayLike) -> float:
+    return float(losses(p, happened).mean())
+
+
+def paired_gap(p: ArrayLike, other: ArrayLike, happened: ArrayLike) -> Gap:
+    """How much higher the log loss of `p` is than that of `other`, on the same games."""
+    gaps = losses(p, happened) - losses(other, happened)
+    return Gap(float(gaps.mean()), float(gaps.std() / np.sqrt(len(gaps))))
+
+
+def calibration(p: ArrayLike, happened: ArrayLike, width: float = 0.05) -> pl.DataFrame:
+    """Forecasts rounded to the nearest `width`: each `bin`, its mean `forecast`, the rate `observed`, and `count`."""
+    frame = pl.DataFrame({"forecast": np.asarray(p, dtype=float), "observed": np.asarray(happened, dtype=float)})
+    bins = frame.group_by(bin=(pl.col("forecast") / width).round() * width)
+    return bins.agg(pl.col("forecast", "observed").mean(), count=pl.len()).sort("bin")
+
+
+def calibration_error(p: ArrayLike, happened: ArrayLike) -> float:
+    """The mean gap between a bin's centre and its observed rate. A constant forecast does well on this alone."""
+    bins = calibration(p, happened)
+    return float(np.average((bins["bin"] - bins["observed"]).abs(), weights=bins["count"]))
+
+
+def auc(p: ArrayLike, happened: ArrayLike) -> float:
+    """By rank sums, since importing scikit-learn would double the time of a run that fits nothing."""
+    yes = np.asarray(happened, dtype=bool)
+    positives, negatives = int(yes.sum()), int((~yes).sum())
+    ranks = pl.Series(np.asarray(p, dtype=float)).rank().to_numpy()
+    pairs = positives * negatives
+    return float(ranks[yes].sum() - positives * (positives + 1) / 2) / pairs if pairs else float("nan")
+
+
+def scores(p: ArrayLike, happened: ArrayLike) -> dict[str, float]:
+    chance, yes = np.asarray(p, dtype=float), np.asarray(happened, dtype=bool)
+    picked = chance >= 0.5
+    return {
+        "games": len(yes),
+        "log_loss": log_loss(chance, yes),
+        "brier": float(np.mean((chance - yes) ** 2)),
+        "accuracy": float(np.mean(picked == yes)),
+        "f1": float(2 * (picked & yes).sum() / max(picked.sum() + yes.sum(), 1)),
+        "auc": auc(chance, yes),
+        "calibration_error": calibration_error(chance, yes),
+    }

@@ -1,0 +1,96 @@
+"""The only module that talks to MLflow."""
+
+import logging
+import math
+import os
+import warnings
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import mlflow
+import numpy as np
+import polars as pl
+from filelock import FileLock
+from mlflow.types.type_hints import TypeFromExample
+
+from shared.evaluation.tracking import Model, Report
+from shared.home import MLFLOW_PORT, Home
+
+logging.getLogger("mlflow").setLevel(logging.ERROR)
+logging.getLogger("alembic").setLevel(logging.ERROR)
+
+
+class _Loadable(mlflow.pyfunc.PythonModel):
+    """Lets `mlflow.pyfunc.load_model` run any of our models on a pandas frame."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    # MLflow would take any other hint on the input for a schema to enforce.
+    def predict(self, context: Any, model_input: TypeFromExample, params: Any = None) -> np.ndarray:
+        return self.model.predict(pl.DataFrame(model_input))
+
+
+class MlflowStore:
+    def __init__(self, home: Home, experiment: str) -> None:
+        self.uri = home.tracking_uri
+        self.remote = self.uri.startswith("http")
+        folder = home / "mlflow"
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "setup.lock"):  # two processes creating the tables at once crash
+            self.client = mlflow.MlflowClient(self.uri, self.uri)
+            if found := self.client.get_experiment_by_name(experiment):
+                if found.lifecycle_stage == "deleted":
+                    self.client.restore_experiment(found.experiment_id)
+                self.experiment = found.experiment_id
+            else:
+                artifacts = None if self.remote else (folder / "artifacts" / experiment).as_uri()
+                kind = {"mlflow.experimentKind": "custom_model_development"}
+                self.experiment = self.client.create_experiment(experiment, artifacts, kind)
+
+    def url(self, run_id: str) -> str:
+        local = f"http://127.0.0.1:{os.environ.get('PRESSBOX_MLFLOW_PORT', MLFLOW_PORT)}"
+        return f"{self.uri.rstrip('/') if self.remote else local}/#/experiments/{self.experiment}/runs/{run_id}"
+
+    def log(
+        self,
+        name: str,
+        params: Mapping[str, Any],
+        tags: Mapping[str, str],
+        report: Report,
+        model: Model | None,
+        parent_id: str | None,
+    ) -> tuple[str, str | None]:
+        """Write one run, and return its id and its model's URI."""
+        tags = {**tags, "mlflow.parentRunId": parent_id} if parent_id else tags
+        run_id = self.client.create_run(self.experiment, tags=tags, run_name=name).info.run_id
+        metrics = {key: float(value) for key, value in report.metrics.items() if math.isfinite(value)}
+        self.client.log_batch(
+            run_id,
+            [mlflow.entities.Metric(key, value, 0, 0) for key, value in metrics.items()],
+            [mlflow.entities.Param(key, str(value)[:6000]) for key, value in params.items()],
+        )
+        with TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+            for title, image in report.plots.items():
+                Path(scratch, f"{title}.png").write_bytes(image)
+            for title, table in report.tables.items():
+                table.write_csv(Path(scratch, f"{title}.csv"))
+            if model is not None:
+                # Stating the requirements spares MLflow six seconds of inferring them.
+                needs = [f"pressbox=={version('pressbox')}"]
+                mlflow.pyfunc.save_model(Path(scratch, "model"), python_model=_Loadable(model), pip_requirements=needs)
+            self.client.log_artifacts(run_id, scratch)
+        self.client.set_terminated(run_id)
+        return run_id, None if model is None else f"runs:/{run_id}/model"
+
+    def register(self, name: str, run_id: str, *, champion: bool) -> None:
+        if not self.client.search_registered_models(f"name = '{name}'"):
+            self.client.create_registered_model(name)
+        versions = self.client.search_model_versions(f"name = '{name}' and run_id = '{run_id}'")
+        source = f"{self.client.get_run(run_id).info.artifact_uri}/model"
+        entry = versions[0] if versions else self.client.create_model_version(name, source, run_id)
+        if champion:
+            self.client.set_registered_model_alias(name, "champion", entry.version)

@@ -1,0 +1,1 @@
+"""The Dagster wiring that every sport runs on."""

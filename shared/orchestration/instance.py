@@ -1,0 +1,52 @@
+"""The home's Dagster instance, which the CLI and the UI share."""
+
+import os
+import socket
+import time
+
+import dagster as dg
+import psutil
+from filelock import FileLock
+
+from shared import atomic
+from shared.home import Home
+
+PROCESS_TAG = ".pressbox/process"
+SECONDS_TO_START = 600
+SETTINGS = """\
+telemetry:
+  enabled: false
+concurrency:
+  runs:
+    max_concurrent_runs: 2
+    # One run of a sport at a time, so that made-up weeks are published in order.
+    tag_concurrency_limits:
+      - key: sport
+        value: {applyLimitPerUniqueValue: true}
+        limit: 1
+"""
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    folder = home / "dagster"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "setup.lock"):
+        if not (folder / "dagster.yaml").exists():
+            atomic.write_bytes(folder / "dagster.yaml", SETTINGS.encode())
+        instance = dg.DagsterInstance.from_config(str(folder))
+        fail_orphans(instance)
+    return instance
+
+
+def claim_run(instance: dg.DagsterInstance, run_id: str) -> None:
+    instance.add_run_tags(run_id, {PROCESS_TAG: f"{os.getpid()}@{socket.gethostname()}"})
+
+
+def fail_orphans(instance: dg.DagsterInstance) -> None:
+    """A killed run stays STARTED, and would hold its place in the queue for ever."""
+    running = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED])
+    for record in instance.get_run_records(running):
+        pid, _, host = record.dagster_run.tags.get(PROCESS_TAG, "").partition("@")
+        never_started = not pid and time.time() - record.update_timestamp.timestamp() > SECONDS_TO_START
+        if never_started or (host == socket.gethostname() and not psutil.pid_exists(int(pid))):
+            instance.report_run_failed(record.dagster_run, "Its process is gone.")

@@ -1,0 +1,1 @@
+"""Editions, their graded record, and the site."""

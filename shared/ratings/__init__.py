@@ -1,0 +1,1 @@
+"""Ordered games in, pre-game ratings out."""

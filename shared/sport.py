@@ -1,0 +1,81 @@
+"""What a sport tells the platform about itself. Importing this is cheap, so that the CLI starts fast."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from types import ModuleType
+
+from shared.errors import PressboxError
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of `rankings` or `title_odds` that readers are shown. `style` is a format spec, such as `.0%`."""
+
+    name: str
+    heading: str
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class League:
+    name: str
+    title: str
+    season: tuple[str, str] | None = None
+    """First and last day (`MM-DD`) of the stretch in which results are certain to come. None: never stale."""
+    quiet_days: int = 10
+    """The longest spell without a result that is normal within `season`."""
+    held_out_from: int | None = None
+    """The first season that played no part in choosing the models' settings. Scoreboards start there."""
+    competitor: str = "Team"
+    rating: Column = Column("rating", "Rating", "+.1f")
+    rating_means: str = "Points better than an average team on neutral ground."
+    columns: tuple[Column, ...] = ()
+    title_odds: tuple[Column, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sport:
+    """Registered through a `pressbox.sports` entry point.
+
+    The rest is found by name in `package`: `assets`, and optionally `demo`, `pricing` and `cli`.
+    """
+
+    name: str
+    title: str
+    package: str
+    leagues: tuple[League, ...]
+    credit: str = ""
+    """Who publishes the data, as a sentence for the site."""
+
+    def has(self, module: str) -> bool:
+        return find_spec(f"{self.package}.{module}") is not None
+
+    def module(self, module: str) -> ModuleType:
+        return import_module(f"{self.package}.{module}")
+
+
+@cache
+def installed_sports() -> dict[str, Sport]:
+    found = []  # TEMPORARY while sports land
+    for point in entry_points(group="pressbox.sports"):
+        try:
+            found.append(point.load())
+        except AttributeError:
+            continue
+    return {sport.name: sport for sport in sorted(found, key=lambda sport: sport.name)}
+
+
+def find_sport(name: str) -> Sport:
+    if name.lower() not in installed_sports():
+        raise PressboxError(f"Unknown sport {name!r}. Choose from {', '.join(installed_sports())}.")
+    return installed_sports()[name.lower()]
+
+
+def find_league(name: str) -> tuple[Sport, League]:
+    leagues = {league.name: (sport, league) for sport in installed_sports().values() for league in sport.leagues}
+    if name.lower() not in leagues:
+        raise PressboxError(f"Unknown league {name!r}. Choose from {', '.join(leagues)}.")
+    return leagues[name.lower()]

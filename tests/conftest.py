@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from shared.evaluation.tracking import Tracker
+from shared.home import Home
+from shared.sport import League, Sport
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated(tmp_path_factory):
+    """No test reads the developer's own home, servers or mirror."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("PRESSBOX_CLUSTER", "PRESSBOX_SCHEDULE", "MLFLOW_TRACKING_URI", "DAGSTER_HOME"):
+            patch.delenv(name, raising=False)
+        patch.setenv("PRESSBOX_HOME", str(tmp_path_factory.mktemp("default-home")))
+        patch.setenv("PRESSBOX_FEED_URL", "http://127.0.0.1:0")  # no server can listen on port 0
+        patch.setenv("PRESSBOX_WORKERS", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of real files, with `data/` and `samples/` in it."""
+    folder = Path(os.environ.get("PRESSBOX_REFERENCE", "")).resolve()
+    assert (folder / "data").is_dir(), "set PRESSBOX_REFERENCE to run the real-data tests"
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tracker(tmp_path_factory):
+    sport = Sport("test", "Test", "shared", (League("test", "Test"),))
+    return Tracker(Home(tmp_path_factory.mktemp("tracked")), sport)

@@ -1,0 +1,4 @@
+load_from:
+  - python_module:
+      module_name: shared.definitions
+      location_name: pressbox
