@@ -30,6 +30,8 @@ class League:
     held_out_from: int | None = None
     """The first season that played no part in choosing the models' settings. Scoreboards start there."""
     competitor: str = "Team"
+    part_names: bool = False
+    """Whether part of a name, such as a surname, may stand for the whole. Not where `Kansas` is in `Kansas State`."""
     rating: Column = Column("rating", "Rating", "+.1f")
     rating_means: str = "Points better than an average team on neutral ground."
     columns: tuple[Column, ...] = ()

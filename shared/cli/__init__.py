@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from shared.cli import jobs
+from shared.cli import jobs, lookups, odds, up
 from shared.errors import PressboxError
 from shared.sport import installed_sports
 
@@ -17,7 +17,17 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for command in (jobs.demo, jobs.run, jobs.backtest, jobs.replay):
+    doing = (jobs.demo, jobs.run, jobs.backtest, jobs.replay, up.up)
+    asking = (
+        lookups.status,
+        lookups.rankings,
+        lookups.compare,
+        lookups.record,
+        lookups.sql,
+        lookups.sources,
+        odds.odds,
+    )
+    for command in (*doing, *asking):
         app.command()(command)
     for sport in installed_sports().values():
         if sport.has("cli"):

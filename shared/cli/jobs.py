@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from shared.cli.lookups import show_scoreboard
 from shared.cli.options import DataOption, HomeOption, date_option
 from shared.cli.output import show
 from shared.errors import PressboxError, within_limit
@@ -103,10 +104,10 @@ def _show_editions(home: Home, _: Sport, outcome: "Outcome") -> None:
 
 
 def _show_scores(home: Home, sport: Sport, outcome: "Outcome") -> None:
-    from shared.cli.lookups import show_scoreboard
+    from shared.publishing.reports import stored_scoreboard
 
     if not outcome.errors:
-        show_scoreboard(home, sport)
+        show_scoreboard(stored_scoreboard(home, sport))
 
 
 def _for_each(

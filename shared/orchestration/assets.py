@@ -62,31 +62,37 @@ def as_asset(home: Home, sport: Sport, step: Step) -> dg.AssetsDefinition:
         name=f"{sport.name}_{step.name}",
         specs=[_spec(home, sport, step, name, upstream).with_io_manager_key(store) for name in keys],
         check_specs=checks,
+        can_subset=True,
         config_schema=_config_schema(defaults) if defaults else None,
         required_resource_keys={store},
     )
     def compute(context: dg.AssetExecutionContext) -> Iterator[Any]:
         started = time.perf_counter()
         settings = defaults and _configured(defaults, context.op_execution_context.op_config)
+        workspace, wanted = getattr(context.resources, store).workspace, context.selected_asset_check_keys
         try:
-            products = getattr(context.resources, store).workspace.run(step, settings)
+            products = workspace.run(step, settings)
         except PressboxError as error:
-            if isinstance(error, BrokenSchemaError) and not step.always:
+            if isinstance(error, BrokenSchemaError) and dg.AssetCheckKey(keys[error.table], "schema") in wanted:
                 yield dg.AssetCheckResult(
                     passed=False, asset_key=keys[error.table], check_name="schema", description=str(error)
                 )
             raise dg.Failure(str(error)) from error
         for name, product in products.items():
-            version = dg.DataVersion(product.stamp.version)
-            yield dg.MaterializeResult(
-                asset_key=keys[name], value=product, metadata=_metadata(product), data_version=version
-            )
-            if not step.always:
+            if keys[name] in context.selected_asset_keys:
+                version = dg.DataVersion(product.stamp.version)
+                yield dg.MaterializeResult(
+                    asset_key=keys[name], value=product, metadata=_metadata(product), data_version=version
+                )
+            elif context.selected_asset_keys:  # tables that are made together are stored together
+                workspace.save(name, product)
+            if dg.AssetCheckKey(keys[name], "schema") in wanted:
                 yield dg.AssetCheckResult(passed=True, asset_key=keys[name], check_name="schema")
             if product.frame is not None:
                 _say(sport, f"{name:<28}{product.frame.height:>12,} rows{time.perf_counter() - started:>8.1f} s")
         if "health" in products:
-            yield from _health_checks(sport, products["health"])
+            results = _health_checks(sport, products["health"])
+            yield from (one for one in results if dg.AssetCheckKey(keys["health"], str(one.check_name)) in wanted)
 
     return compute
 
@@ -104,6 +110,7 @@ def _spec(home: Home, sport: Sport, step: Step, table: str, upstream: list[dg.As
     return dg.AssetSpec(
         [sport.name, table],
         deps=upstream,
+        skippable=True,
         description=("SIMULATED. " if home.simulated else "") + describe(step, table),
         group_name=f"{sport.name}_{step.group}",
         kinds={"duckdb", "mlflow"} if "tracker" in step.parameters else {"duckdb"},

@@ -17,9 +17,9 @@ from shared.home import today
 from shared.orchestration.graph import Graph, Step
 from shared.orchestration.workspace import Workspace
 from shared.publishing import backtests
-from shared.publishing import status as league_status
 from shared.publishing.record import Record, grade
 from shared.publishing.release import Editions, release
+from shared.publishing.reports import record_findings, store_report
 
 LIVE_FOR = timedelta(days=2)
 """An edition published later than this after its date is a replay."""
@@ -100,7 +100,7 @@ def _opening(graph: Graph) -> list[Step]:
             for league, as_of in edition_dates.select("league", "as_of").rows()
         ]
         findings = pl.concat([*found, Findings.cast(own.get("findings", Findings.create_empty()))])
-        league_status.record_findings(workspace.home, edition_dates, findings)
+        record_findings(workspace.home, edition_dates, findings)
         return findings
 
     own = [name for name in ("set_aside", "findings") if name in graph.schemas]
@@ -162,7 +162,8 @@ def _closing(graph: Graph) -> list[Step]:
     def record(outcomes: pl.DataFrame, workspace: Workspace) -> pl.DataFrame:
         """Every published forecast whose game has been played, graded from the edition files."""
         graded = grade(workspace.home, graph.sport, outcomes, scheduled="predictions" in graph.schemas)
-        league_status.store_record(workspace.home, outcomes["league"].unique(), graded)
+        for league in graph.sport.leagues:
+            store_report(workspace.home, league.name, "record", graded.filter(league=league.name))
         return graded
 
     return [
@@ -174,7 +175,7 @@ def _closing(graph: Graph) -> list[Step]:
 def _scoring(graph: Graph) -> list[Step]:
     def scoreboard(backtest: pl.DataFrame, workspace: Workspace, **own: Any) -> pl.DataFrame:
         """Each model's back-test beside the champion and the market, on held-out seasons."""
-        return backtests.store(workspace.tracker, backtest, own.get("market", Market.create_empty()))
+        return backtests.store(workspace.home, graph.sport, backtest, own.get("market", Market.create_empty()))
 
     market = ["market"] if "market" in graph.schemas else []
     step = Step(scoreboard, {"scoreboard": Scoreboard}, "backtest", always=True, more_inputs=market)

@@ -1,12 +1,12 @@
-"""Keeps the latest back-test's scores in `reports/<league>/`, where the site and the CLI find them."""
+"""Scores the latest back-test for the site and the CLI."""
 
 import polars as pl
 
-from shared import atomic
 from shared.errors import PressboxError
 from shared.evaluation.metrics import calibration
 from shared.evaluation.scoreboard import scoreboard, with_market
-from shared.evaluation.tracking import Tracker
+from shared.home import Home
+from shared.publishing.reports import store_report
 from shared.sport import Sport
 
 
@@ -17,10 +17,10 @@ def held_out(sport: Sport, backtest: pl.DataFrame) -> pl.DataFrame:
     return backtest.filter(later | ~later.any().over("league"))
 
 
-def store(tracker: Tracker, backtest: pl.DataFrame, market: pl.DataFrame) -> pl.DataFrame:
+def store(home: Home, sport: Sport, backtest: pl.DataFrame, market: pl.DataFrame) -> pl.DataFrame:
     if backtest.is_empty():
         raise PressboxError("There is too little history for a back-test, which needs at least two seasons.")
-    scored = held_out(tracker.sport, backtest)
+    scored = held_out(sport, backtest)
     board = scoreboard(scored, market)
     for (league,), games in with_market(scored.filter(model="champion"), market).group_by("league"):
         curves = [
@@ -28,7 +28,6 @@ def store(tracker: Tracker, backtest: pl.DataFrame, market: pl.DataFrame) -> pl.
             for model, column in (("champion", "p_a"), ("market", "p_market"))
             if (rows := games.drop_nulls(column)).height
         ]
-        for name, table in (("scoreboard", board.filter(league=league)), ("calibration", pl.concat(curves))):
-            with atomic.replacing(tracker.home / "reports" / league / f"{name}.parquet") as scratch:
-                table.write_parquet(scratch)
+        store_report(home, league, "scoreboard", board.filter(league=league))
+        store_report(home, league, "calibration", pl.concat(curves))
     return board

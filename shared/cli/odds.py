@@ -1,0 +1,36 @@
+"""`pressbox odds`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shared.cli.options import EditionOption, Format, FormatOption, HomeOption
+from shared.cli.output import show
+from shared.home import Home
+
+STYLES = {"line": "+g", "price": ".2f", "fair_price": ".2f", "edge": "+.1%"}
+STYLES |= dict.fromkeys(("fair_probability", "our_probability", "stake"), ".1%")
+CAUTION = (
+    "Edge is the expected profit on a unit, were our probability true; stake is a share of the bankroll.\n"
+    "The market is usually nearer the truth than any model, and a large edge most often means news that we lack.\n"
+    "`pressbox compare SPORT` shows what betting on these edges would have returned."
+)
+
+
+def odds(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Your lines, as CSV or xlsx.")],
+    league: Annotated[str | None, typer.Option(help="For rows that have no league column.")] = None,
+    kelly: Annotated[float, typer.Option(min=0, max=1, help="The fraction of the full Kelly stake.")] = 0.25,
+    cap: Annotated[float, typer.Option(min=0, max=1, help="The largest stake, as a share of the bankroll.")] = 0.02,
+    as_of: EditionOption = None,
+    home: HomeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Your lines beside our probabilities: fair price, edge and stake."""
+    from shared.evaluation.prices import price_lines
+    from shared.publishing.tables import rounded
+
+    table, editions = price_lines(Home.at(home), file, league, as_of, kelly, cap)
+    title = f"Priced from {', '.join(edition.label for edition in editions)}"
+    show(rounded(table), format, title=title, styles=STYLES, note=CAUTION)
