@@ -1,0 +1,129 @@
+"""Every model's forecasts of past seasons, each made with what was known the day before."""
+
+from functools import partial
+
+import polars as pl
+
+from nba_assets import NBA
+from nba_assets.champion import (
+    ChampionSettings,
+    day_before_margins,
+    filter_players,
+    filter_teams,
+    fit_win_curve,
+    for_win_curve,
+)
+from nba_assets.elastic import archetypes, model
+from nba_assets.elastic.features import elastic_features
+from nba_assets.franchises import teams
+from nba_assets.players.roster import PlayerData
+from nba_assets.study import classifiers, network
+from shared.evaluation.metrics import scores
+from shared.evaluation.tracking import Report, Tracker
+from shared.evaluation.walk_forward import Fold, cross_validate, score_ratings, walk_forward
+from shared.ratings.margin_model import outcomes
+
+c = pl.col
+LEAGUE = NBA.name
+REGULAR = c("stage") == "regular"
+RATED_SEASONS, STUDIED_SEASONS = 13, 8
+FEWEST_STUDY_GAMES = 400
+
+
+def latest(games: pl.DataFrame, count: int) -> list[int]:
+    """The last seasons with a regular-season result, never the first."""
+    return sorted(set(games.filter(REGULAR)["season"]))[1:][-count:]
+
+
+def ratings(tracker: Tracker, inputs: pl.DataFrame, settings: ChampionSettings) -> list[pl.DataFrame]:
+    """Elo, the team filter and the two champions, which are the team filter in seasons without box scores."""
+    results = outcomes(inputs)
+    seasons = latest(results, RATED_SEASONS)
+    margins = dict.fromkeys(("kalman", "champion", "champion_lineups"), for_win_curve(filter_teams(inputs).games))
+    if inputs["boxed"].any():
+        filtered = filter_players(inputs, settings)
+        boxed = results.group_by("season").agg(c("boxed").mean()).filter(c("boxed") > 0.5)["season"].implode()
+        unboxed = margins["kalman"].filter(~c("season").is_in(boxed))
+        for name, games in (("champion", day_before_margins(filtered)), ("champion_lineups", filtered.games)):
+            margins[name] = pl.concat([unboxed, for_win_curve(games).filter(c("season").is_in(boxed))]).sort(
+                "date", "a_id"
+            )
+    return [score_ratings(tracker, "elo", LEAGUE, results.filter(REGULAR, c("season").is_in(seasons)), "p_home")] + [
+        walk_forward(
+            tracker,
+            name,
+            LEAGUE,
+            games,
+            fit_win_curve,
+            seasons=seasons,
+            scored=REGULAR,
+            params=None if name == "kalman" else settings,
+        )
+        for name, games in margins.items()
+    ]
+
+
+def elastic(tracker: Tracker, games: pl.DataFrame, data: PlayerData) -> list[pl.DataFrame]:
+    """Each season has archetypes of its own, and so its own copy of the games that it learns from."""
+    games = outcomes(games)
+    seasons = latest(games, STUDIED_SEASONS)
+    if not seasons:
+        return []
+
+    def for_season(season: int) -> pl.DataFrame:
+        kinds = archetypes.fit_archetypes(archetypes.training_rows(data.form.filter(c("season") < season), season))
+        so_far = games.filter(c("season") <= season)
+        return model.training_games(elastic_features(so_far, teams(so_far), data, kinds)).with_columns(fold=season)
+
+    folds = {
+        str(season): Fold(
+            (c("fold") == season) & (c("season") < season), (c("fold") == season) & (c("season") == season)
+        )
+        for season in seasons
+    }
+    rows, p_a = cross_validate(
+        tracker, "elastic", LEAGUE, pl.concat(map(for_season, seasons)), model.fit_elastic, folds
+    )
+    return [rows.with_columns(p_a=p_a, model=pl.lit("elastic"), league=pl.lit(LEAGUE))]
+
+
+def study(tracker: Tracker, features: pl.DataFrame) -> list[pl.DataFrame]:
+    """The classifiers, on the same folds. The network is left out unless the `neural` extra is installed."""
+    games = features.filter(REGULAR, c("a_won").is_not_null())
+    seasons = [
+        season for season in latest(games, STUDIED_SEASONS) if (games["season"] < season).sum() >= FEWEST_STUDY_GAMES
+    ]
+    if not seasons:
+        return []
+    earlier = classifiers.recent(games.filter(c("season") < seasons[0]))
+    tracker.log("mutual information", LEAGUE, classifiers.mutual_information(earlier), earlier)
+    walk = partial(walk_forward, tracker, league=LEAGUE, games=games, seasons=seasons)
+    forecasts = [
+        walk(
+            name,
+            train=partial(classifiers.fit_classifier, name),
+            params={"training_seasons": classifiers.TRAINING_SEASONS},
+            describe=classifiers.describe_components if name == "pca_forest" else None,
+        )
+        for name in classifiers.NAMES
+    ]
+    if network.installed():
+        forecasts.append(
+            walk("neural_network", train=network.fit_network, params=network.SETTINGS, describe=network.training_curve)
+        )
+    return forecasts
+
+
+def comparison(backtest: pl.DataFrame) -> Report:
+    """One table and one set of calibration curves, on the seasons that every model forecast."""
+    from shared.evaluation.plots import calibration_chart
+
+    common = backtest.filter(c("model").n_unique().over("season") == c("model").n_unique())
+    models = {
+        name: (rows["p_a"], rows["a_won"]) for (name,), rows in common.partition_by("model", as_dict=True).items()
+    }
+    table = pl.DataFrame([{"model": name} | scores(*pair) for name, pair in models.items()]).sort("log_loss")
+    shown = {name: pair for name, pair in models.items() if name in (*classifiers.NAMES, "neural_network", "champion")}
+    return Report(
+        {"models": len(models)}, {"calibration": calibration_chart("Calibration", shown)}, {"comparison": table}
+    )

@@ -1,0 +1,1 @@
+"""What each player is worth, and how much of him a team can expect."""

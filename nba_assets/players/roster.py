@@ -1,0 +1,124 @@
+"""Each team's players on a given day, and what they add up to in games to come."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+
+from nba_assets.players.availability import FORGOTTEN_AFTER, HORIZONS, chance_of_playing, with_cell
+from nba_assets.players.injuries import identify, in_force
+from nba_assets.players.lineups import team_totals
+from nba_assets.players.minutes import court_shares
+from nba_assets.schedule import PLAYED
+
+c = pl.col
+CHANCES = [f"chance_{horizon}" for horizon in HORIZONS]
+REMEMBERED = timedelta(days=5 * 365)
+LONG_ABSENCE = 5  # games that a player counts as having missed, once he is reported out with no return date
+
+
+@dataclass(frozen=True)
+class PlayerData:
+    form: pl.DataFrame
+    attendance: pl.DataFrame
+    injuries: pl.DataFrame
+    rosters: pl.DataFrame
+
+    def known_on(self, day: date) -> "PlayerData":
+        """Nothing from `day` on, and no form older than any model needs."""
+        form = self.form.filter(c("date").is_between(day - REMEMBERED, day, closed="left"))
+        reported = c("reported") <= day
+        return PlayerData(form, self.attendance, self.injuries.filter(reported), self.rosters.filter(reported))
+
+
+def with_listed_teams(players: pl.DataFrame, rosters: pl.DataFrame, season: int, day: date) -> pl.DataFrame:
+    """Move players to the teams that a roster file lists them under, unless they have played since it was made."""
+    listed = rosters.filter(c("season") == season, c("reported") <= day).filter(c("reported") == c("reported").max())
+    if listed.is_empty():
+        return players
+    teams = identify(listed.with_columns(typed=False), players).select("player_id", listed_for="team_id")
+    stale = c("date") < listed["reported"][0]
+    fresh_start = stale & ((c("listed_for") != c("team_id")) | (c("last_season") < season) & (c("number") == 0))
+    return (
+        players.join(teams.unique("player_id", keep="last"), on="player_id", how="left", maintain_order="left")
+        .filter(~(stale & c("listed_for").is_null() & c("team_id").is_in(listed["team_id"].implode())))
+        .with_columns(
+            team_id=pl.when(fresh_start).then(pl.coalesce("listed_for", "team_id")).otherwise("team_id"),
+            missed=pl.when(fresh_start & c("listed_for").is_not_null()).then(0).otherwise("missed"),
+            last_season=pl.when(fresh_start & c("listed_for").is_not_null()).then(season).otherwise("last_season"),
+        )
+        .drop("listed_for")
+    )
+
+
+def roster(
+    data: PlayerData, games: pl.DataFrame, season: int, day: date, horizons: tuple[int, ...] = HORIZONS
+) -> pl.DataFrame:
+    """Every current player's latest form, his team, any injury, and his chance of playing at each horizon."""
+    seen = data.form.select("player_id", "team_id", "date").with_row_index().filter(c("date") < day)
+    latest = data.form[seen.filter(c("player_id").is_last_distinct())["index"]]
+    team_days = (
+        seen.select("team_id", "date")
+        .unique()
+        .with_columns(missed=c("date").rank("ordinal", descending=True).over("team_id") - 1)
+    )
+    played = games.filter(PLAYED, c("season") == season, c("date") < day)
+    numbers = pl.concat([played["home_id"], played["away_id"]]).rename("team_id").value_counts(name="number")
+    players = (
+        latest.rename({"season": "last_season"})
+        .join(team_days, on=["team_id", "date"], maintain_order="left")
+        .join(numbers, on="team_id", how="left", maintain_order="left")
+        .with_columns(c("number").fill_null(0), season=season)
+    )
+    players = with_listed_teams(players, data.rosters, season, day)
+    players = players.filter(c("last_season") >= season - 1, c("missed") < FORGOTTEN_AFTER)
+    players = players.join(in_force(data.injuries, latest, day), on="player_id", how="left", maintain_order="left")
+    # A report explains an absence, so it no longer suggests that he has left or will stay out beyond his return.
+    open_ended = (c("status") == "out") & c("return_date").is_null()
+    players = with_cell(
+        players.with_columns(
+            missed=pl.when(open_ended)
+            .then(c("missed").clip(LONG_ABSENCE))
+            .when(c("status").is_not_null())
+            .then(0)
+            .otherwise("missed"),
+            last_season=pl.when(c("status").is_not_null() & (c("number") > 0)).then(season).otherwise("last_season"),
+        )
+    )
+    chances = {
+        f"chance_{horizon}": chance_of_playing(players, data.attendance, season, horizon) for horizon in horizons
+    }
+    return players.with_columns(**chances).sort("team_id", "player_id")
+
+
+def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expected_minutes") -> pl.DataFrame:
+    """A row per player and row of `dates` (`team_id`, `date`, games `ahead`), with his `chance` and court `share`.
+
+    `slot` is the row of `dates`, and `row` that of `players`.
+    """
+    horizons = [horizon for horizon in HORIZONS if f"chance_{horizon}" in players]
+    pairs = (
+        dates.select("team_id", "date", "ahead")
+        .with_row_index("slot")
+        .join(
+            players.select("team_id", "until", "chance_until").with_row_index("row"),
+            on="team_id",
+            maintain_order="left_right",
+        )
+    )
+    row, ahead = pairs["row"].to_numpy(), pairs["ahead"].to_numpy()
+    learned = sum(
+        np.interp(ahead, horizons, weights) * players[f"chance_{horizon}"].to_numpy()[row]
+        for horizon, weights in zip(horizons, np.eye(len(horizons)), strict=True)
+    )
+    pairs = pairs.select(
+        "slot", "row", chance=pl.when(c("date") < c("until")).then("chance_until").otherwise(pl.Series(learned))
+    )
+    shares = court_shares(pairs["slot"].to_numpy(), players[minutes].to_numpy()[row], pairs["chance"].to_numpy())
+    return pairs.with_columns(share=shares)
+
+
+def lineup_strength(players: pl.DataFrame, dates: pl.DataFrame) -> np.ndarray:
+    """The points that the players' `value` adds to their team, for each row of `dates`."""
+    return team_totals(on_court(players, dates), players.select("value").to_numpy(), dates.height)[:, 0]

@@ -1,0 +1,102 @@
+"""Games from each team's side: record, rest and travel going into them."""
+
+import polars as pl
+
+from nba_assets.franchises import AT_ALTITUDE, season_length
+
+c = pl.col
+PLAYED = c("home_score").is_not_null()
+FULL_REST = 4
+TRAILING_DAYS = 90
+LAST_SEASON_DISCOUNT = 4.0
+EARTH_RADIUS_MILES = 3959
+CIRCUMSTANCES = ("back_to_back", "crowded", "altitude", "coasting")
+
+
+def sides(games: pl.DataFrame) -> pl.DataFrame:
+    """Two rows a game, in each team's order of play. Every count stops short of the row's own game."""
+    # `day` is a clock that stops for the off-season and other long breaks.
+    games = games.sort("date").with_columns(day=c("date").diff().dt.total_days().fill_null(0).clip(0, 7).cum_sum())
+    both = pl.concat(
+        games.select(
+            "game_id",
+            "day",
+            "season",
+            "date",
+            "stage",
+            "neutral",
+            team_id=f"{us}_id",
+            opponent_id=f"{them}_id",
+            is_home=pl.lit(us == "home"),
+            margin=c(f"{us}_score") - c(f"{them}_score"),
+        )
+        for us, them in (("home", "away"), ("away", "home"))
+    )
+
+    def so_far(happened: pl.Expr) -> pl.Expr:
+        count = happened.fill_null(False).cast(pl.Int64)
+        return (count.cum_sum() - count).over("team_id", "season")
+
+    return both.sort("team_id", "date", "game_id").with_columns(
+        number=pl.int_range(pl.len()).over("team_id", "season"),
+        games_played=so_far(c("margin").is_not_null()),
+        wins=so_far(c("margin") > 0),
+        rest=(c("date").diff().dt.total_days().over("team_id") - 1).clip(0, FULL_REST).fill_null(FULL_REST),
+    )
+
+
+def fixtures(games: pl.DataFrame) -> pl.DataFrame:
+    """Each team's games to come, and how many of them lie `ahead` of each."""
+    return sides(games.filter(~PLAYED)).with_columns(ahead="number")
+
+
+def trailing_sum(value: pl.Expr, over: str) -> pl.Expr:
+    """The sum over 90 days of play, up to and including the row, with last season's part discounted."""
+    recent = value.rolling_sum_by("day", f"{TRAILING_DAYS}i")
+    this_season = recent.over(over, "season")
+    return this_season + (recent.over(over) - this_season) / LAST_SEASON_DISCOUNT
+
+
+def side_by_side(games: pl.DataFrame, by_side: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """Attach each team's `columns` to its games as `home_*` and `away_*`."""
+    for side in ("home", "away"):
+        named = by_side.select("game_id", c("team_id").alias(f"{side}_id"), c(columns).name.prefix(f"{side}_"))
+        games = games.join(named, on=["game_id", f"{side}_id"], how="left", maintain_order="left")
+    return games
+
+
+def home_minus_away(games: pl.DataFrame, by_side: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """The home team's surplus in each of `columns`, in the order of `games`; zero where unknown."""
+    paired = side_by_side(games.select("game_id", "home_id", "away_id"), by_side, columns)
+    return paired.select(
+        (c(f"home_{name}").cast(pl.Float64) - c(f"away_{name}").cast(pl.Float64)).fill_null(0.0).alias(name)
+        for name in columns
+    )
+
+
+def circumstances(games: pl.DataFrame) -> pl.DataFrame:
+    """The champion's schedule effects, home minus away."""
+    lengths = {season: season_length(season) or 82 for season in games["season"].unique()}
+    last_three = (c("stage") == "regular") & (c("number") >= c("season").replace_strict(lengths) - 3)
+    flags = sides(games).with_columns(
+        back_to_back=c("rest") == 0,
+        crowded=(c("date").diff(4).dt.total_days().over("team_id") <= 7).fill_null(False),
+        altitude=c("is_home") & ~c("neutral") & c("team_id").is_in(AT_ALTITUDE),
+        # A team that is safely in the playoffs rests its best players in the last week.
+        coasting=last_three & ((c("wins") + 3) / (c("games_played") + 6) > 0.6),
+    )
+    return home_minus_away(games, flags, list(CIRCUMSTANCES))
+
+
+def with_travel(by_side: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:
+    """Add the great-circle `miles` from the team's previous game. Neutral venues are not located, and count as none."""
+    places = teams.select("season", host="team_id", lat=c("latitude").radians(), lon=c("longitude").radians())
+    host = pl.when("neutral").then(None).when("is_home").then("team_id").otherwise("opponent_id")
+    lat, lon = (c(name).shift().over("team_id", "season") for name in ("lat", "lon"))
+    haversine = ((c("lat") - lat) / 2).sin() ** 2 + c("lat").cos() * lat.cos() * ((c("lon") - lon) / 2).sin() ** 2
+    return (
+        by_side.with_columns(host=host)
+        .join(places, on=["season", "host"], how="left", maintain_order="left")
+        .with_columns(miles=(2 * EARTH_RADIUS_MILES * haversine.sqrt().arcsin()).fill_null(0.0))
+        .drop("host", "lat", "lon")
+    )

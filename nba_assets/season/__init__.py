@@ -1,0 +1,1 @@
+"""The rest of a season: standings, tiebreakers, the play-in and the playoffs."""

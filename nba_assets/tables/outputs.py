@@ -1,0 +1,181 @@
+"""Schemas of what editions and back-tests give."""
+
+from typing import Any
+
+import dataframely as dy
+
+from nba_assets.elastic.features import PARTS
+from nba_assets.players.form import BOX
+from nba_assets.players.roster import CHANCES
+from nba_assets.season.playoffs import ROUNDS
+from nba_assets.season.simulate import SEEDS
+from nba_assets.tables.inputs import Games, family
+from shared.data import tables
+from shared.data.tables import ByLeague
+
+CHANCE = {"nullable": True, "min": 0, "max": 1}
+Chances: Any = family(
+    CHANCES, dy.Float64, "His {}: that of playing this many games ahead, were there no injury report."
+)
+Rounds: Any = family(["play_in", *ROUNDS], dy.Float64, "The chance of the {}. Null outside the NBA.", **CHANCE)
+Seeds: Any = family(SEEDS, dy.Float64, "The chance of {} in the conference, before the play-in.", **CHANCE)
+Parts: Any = family(PARTS, dy.Float64, "What {} adds to the log-odds of a win.", nullable=True)
+Profile: Any = family(["minutes", *BOX], dy.Float64, "Typical {} a game.")
+
+
+class Grouped(dy.Schema):
+    conference = dy.String(nullable=True, description="East or West. Null outside the NBA.")
+    division = dy.String(nullable=True, description="The division, as they have stood since 2005.")
+
+
+class WinRates(dy.Schema):
+    ytd_win_rate = dy.Float64(nullable=True, description="The share of regular-season games won so far.")
+    future_win_rate = dy.Float64(nullable=True, description="The share of the rest that it is expected to win.")
+    season_win_rate = dy.Float64(nullable=True, description="The two together.")
+
+
+class Projected(Grouped):
+    wins = dy.Int32(description="Regular-season wins so far.")
+    losses = dy.Int32(description="Regular-season losses so far.")
+    projected_wins = dy.Float64(description="Mean final wins in the simulations.")
+    wins_low = dy.Int32(description="The low end of the 80% range of final wins.")
+    wins_high = dy.Int32(description="The high end.")
+
+
+class TeamRatings(ByLeague, Grouped):
+    """What is needed to price any pairing and to simulate the season."""
+
+    team_id = dy.String(primary_key=True, description="The franchise.")
+    team = dy.String(description="Its name.")
+    base = dy.Float64(description="The rating without its players.")
+    rating = dy.Float64(description="With the players that it can expect to field in two weeks.")
+    playoff_rating = dy.Float64(description="With those that it can expect in the playoffs.")
+    uncertainty = dy.Float64(description="The standard deviation of the rating's error over the rest of the season.")
+    home_advantage = dy.Float64(description="The league's home advantage, in points.")
+    deviation = dy.Float64(description="A win's chance is the normal CDF of the expected margin over this.")
+    margin_sd = dy.Float64(description="The standard deviation of real margins around the forecast.")
+
+
+class Player(ByLeague):
+    team_id = dy.String(description="The franchise that he last played for, or that now lists him.")
+    player_id = dy.String(description="The player.")
+    player = dy.String(description="His name.")
+
+
+class Rosters(Player, Chances):
+    """Current players, as look-ups need them."""
+
+    value = dy.Float64(description="Points per 48 minutes over a newcomer.")
+    expected_minutes = dy.Float64(description="The minutes that he can expect when he plays.")
+    status = dy.String(nullable=True, description="The injury report in force.")
+    until = dy.Date(nullable=True, description="The first day that the report no longer covers.")
+    chance_until = dy.Float64(nullable=True, description="His chance of playing before then.")
+
+
+class PlayerValues(Player):
+    """Current players, by what they add to their team."""
+
+    team = dy.String(description="The team's name.")
+    above_average = dy.Float64(description="Points per 48 minutes over an average player.")
+    projected_minutes = dy.Float64(description="Minutes a game in two weeks' time, allowing for absence.")
+    status = dy.String(nullable=True, description="The injury report in force.")
+    reported = dy.Date(nullable=True, description="That report's date.")
+    return_date = dy.Date(nullable=True, description="When it expects him back.")
+
+
+class SeasonGames(Games):
+    """This season's known games, with the champion's forecast of those to come."""
+
+    home_margin = dy.Float64(nullable=True, description="The expected home margin. Null once played.")
+    deviation = dy.Float64(description="The margin's deviation, wider for games further off.")
+
+
+class TitleOdds(tables.TitleOdds, Projected, Rounds, Seeds):
+    games = dy.Int32(description="Games in its regular season.")
+    win_range = dy.String(description="The 80% range, in words.")
+
+
+class Rankings(tables.Rankings, Projected, WinRates):
+    record = dy.String(description="Wins and losses so far.")
+    projected_record = dy.String(description="The expected final record.")
+    projected_rank = dy.Int32(
+        nullable=True, description="The place by expected final record, which the schedule affects."
+    )
+    elastic_rank = dy.Int32(nullable=True, description="The place in the Elastic rankings.")
+
+
+class Archetypes(ByLeague):
+    archetype = dy.Int32(description="Its number, from most minutes to fewest.")
+    description = dy.String(description="Its role and habits, in words.")
+    examples = dy.String(nullable=True, description="Those of its current players who play most.")
+    players = dy.Int32(description="How many current players it has.")
+
+
+class ArchetypeProfiles(Archetypes, Profile):
+    """The kinds of player that k-means finds in earlier seasons."""
+
+
+class PlayerArchetypes(Player):
+    """Each current player's archetype, from his recent form."""
+
+    archetype = dy.Int32(description="The nearest archetype.")
+    recent_minutes = dy.Float64(description="His mean minutes over 90 days of play.")
+
+
+class ElasticTeam(ByLeague):
+    rank = dy.Int32(nullable=True, description="The place by expected final win rate.")
+    id = dy.String(description="The franchise.")
+    name = dy.String(description="Its name.")
+    games_played = dy.Int32(description="Regular-season games so far.")
+    games_future = dy.Int32(description="Those still on the schedule.")
+
+
+class ElasticRankings(ElasticTeam, WinRates, Grouped, Parts):
+    """Teams by the Elastic model's expected wins, with the mean parts of their forecasts."""
+
+
+class ElasticGame(ByLeague):
+    date = dy.Date(description="The game's US Eastern day.")
+    home_id = dy.String(description="The home team's id.")
+    away_id = dy.String(description="The visitors' id.")
+    home_team = dy.String(description="The home team.")
+    away_team = dy.String(description="The visitors.")
+    home_team_prob_win = dy.Float64(min=0, max=1, description="The Elastic model's chance of a home win.")
+
+
+class ElasticPredictions(ElasticGame, Parts):
+    """The Elastic model's forecast of each game to come, and the parts of the home team's log-odds."""
+
+
+class ElasticCoefficients(ByLeague):
+    """The Elastic model's weights."""
+
+    term = dy.String(description="The input, as the home team's surplus.")
+    part = dy.String(description="roster, performance or circumstances.")
+    coefficient = dy.Float64(description="Log-odds per unit. Miles are in thousands.")
+
+
+class FrozenBacktest(ByLeague):
+    """The rest of each regular season, forecast from 24 days after it opened."""
+
+    model = dy.String(description="champion or elastic.")
+    season = dy.Int32(description="The season.")
+    as_of = dy.Date(description="The day on which all that was known was frozen.")
+    date = dy.Date(description="The game's day.")
+    a_id = dy.String(description="The home team.")
+    b_id = dy.String(description="The visitors.")
+    p_a = dy.Float64(min=0, max=1, description="The chance of a home win.")
+    a_won = dy.Bool(description="Whether the home team won.")
+
+
+class WinRanges(ByLeague):
+    """Simulated win ranges from four dates in each past season, beside the final records."""
+
+    season = dy.Int32(description="The season.")
+    days_in = dy.Int32(description="Days since opening night.")
+    team_id = dy.String(description="The franchise.")
+    projected_wins = dy.Float64(description="Mean final wins in the simulations.")
+    wins_low = dy.Int32(description="The low end of the 80% range.")
+    wins_high = dy.Int32(description="The high end.")
+    final_wins = dy.Int32(description="What it really won.")
+    inside = dy.Bool(description="Whether that is within the range.")
