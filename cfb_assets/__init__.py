@@ -1,0 +1,28 @@
+"""College football: expected points, win probability, EPA rankings and pre-game forecasts."""
+
+from shared.sport import Column, League, Sport
+
+LEAGUE = "cfb"
+SPORT = Sport(
+    name="cfb",
+    title="College football",
+    package=__name__,
+    leagues=(
+        League(
+            LEAGUE,
+            "College football",
+            season=("09-05", "12-01"),
+            held_out_from=2014,
+            rating_means="Points better than an average FBS team on neutral ground.",
+            columns=(
+                Column("record", "W-L"),
+                Column("conference", "Conference"),
+                Column("offense_epa", "Off. EPA", "+.2f"),
+                Column("defense_epa", "Def. EPA", "+.2f"),
+                Column("special_teams_epa", "ST EPA", "+.1f"),
+                Column("schedule_strength", "SOS", "+.1f"),
+            ),
+        ),
+    ),
+    credit="Plays, schedules and spreads come from ESPN and CollegeFootballData.com, through sportsdataverse.",
+)

@@ -1,0 +1,68 @@
+"""An invented league of two conferences, in the feed's layout, stopped in its third season."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import polars as pl
+
+from cfb_assets.simulator import Game, Team
+
+TODAY = date(2025, 10, 27)
+SEASONS = (2023, 2024, 2025)
+CONFERENCES = {
+    "Prairie": "Alder Falls, Bramble State, Cinder Tech, Dunmarsh, Elk Hollow, Fernley A&M, Granite Bluff, Harrow",
+    "Tidewater": "Ironbay, Juniper Coast, Kestrel Point, Larkspur State, Marlin Tech, North Quill, Osprey, Pinemoor",
+}
+WEEKS = 12
+POINTS_A_YARD = 11
+"""The margin that goes with an edge of a yard a play."""
+
+
+def simulate(seed: int = 0, weeks: int = WEEKS) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The schedule and the plays up to TODAY. Columns named `true_` hold what the feed would not tell."""
+    rng = Random(seed)
+    names = [(name, conference) for conference, members in CONFERENCES.items() for name in members.split(", ")]
+    teams = [Team(9001 + n, *names[n], rng.gauss(0, 0.7), rng.gauss(0, 0.7)) for n in range(len(names))]
+    schedule: list[dict[str, Any]] = []
+    plays: list[dict[str, Any]] = []
+    for season in SEASONS:
+        teams = [
+            replace(team, offense=rng.gauss(0.8 * team.offense, 0.4), defense=rng.gauss(0.8 * team.defense, 0.4))
+            for team in teams
+        ]
+        rng.shuffle(teams)
+        opening = date(season, 8, 29) + timedelta((5 - date(season, 8, 29).weekday()) % 7)
+        for week in range(weeks):
+            circle = [teams[0], *teams[1 + week :], *teams[1 : 1 + week]]
+            for slot in range(len(teams) // 2):
+                home, away = rng.sample([circle[slot], circle[-1 - slot]], 2)
+                game, day = Game(home, away, rng), opening + timedelta(weeks=week)
+                if day < TODAY:
+                    game.play()
+                game_id = season * 1000 + len(schedule)
+                plays += [{"game_id": game_id, **row} for row in game.rows]
+                schedule.append({"game_id": game_id, "season": season, "week": week + 1, **_listing(game, day)})
+    return pl.DataFrame(schedule), pl.DataFrame(plays)
+
+
+def write(folder: Path, weeks: int = WEEKS) -> None:
+    schedule, plays = simulate(weeks=weeks)
+    noise = Random(1)
+    spreads = [round(2 * noise.gauss(-margin, 2)) / 2 for margin in schedule["true_margin"]]
+    folder.mkdir(parents=True, exist_ok=True)
+    schedule.select("game_id", home_team_spread=pl.Series(spreads)).write_parquet(folder / "betting.parquet")
+    for name, table in (("cfb_schedules", schedule), ("play_by_play", plays)):
+        table.select(pl.exclude("^true_.*$")).write_parquet(folder / f"{name}.parquet")
+
+
+def _listing(game: Game, day: date) -> dict[str, Any]:
+    edge = game.home.offense + game.home.defense - game.away.offense - game.away.defense
+    row = {"season_type": "regular", "start_date": f"{day}T19:30:00.000Z", "completed": bool(game.rows)}
+    row |= {"neutral_site": False, "true_margin": POINTS_A_YARD * (edge + 0.3)}
+    for side, team, points in zip(("home", "away"), (game.home, game.away), game.points, strict=True):
+        facts = {"id": team.id, "team": team.name, "division": "fbs", "conference": team.conference}
+        row |= {f"{side}_{name}": fact for name, fact in (facts | {"points": points if game.rows else None}).items()}
+    return row

@@ -1,0 +1,102 @@
+"""Field goals, punts, kickoffs and tries, as they really turn out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cfb_assets.models.state import POINTS, TOUCHBACK, States
+
+c = pl.col
+SPOTS = np.arange(100)
+HOLD = 17
+"""A kick travels the yards to goal, ten more of end zone, and seven to the holder."""
+OUT_OF_RANGE = 70
+KICK_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Kicking:
+    field_goal: np.ndarray
+    """The chance that a kick is good, by yards to goal."""
+    punt: np.ndarray
+    """The receiving team's mean yards to goal, by the punting team's."""
+    kickoff: float
+    extra_point: float
+    two_point: float
+    two_point_share: float
+
+    @classmethod
+    def fit(cls, plays: pl.DataFrame) -> Self:
+        """`plays` are in order of play."""
+        plays = plays.with_columns(
+            c("yards_to_goal", "offense_id").shift(-1).over("game_id", "half").name.prefix("next_")
+        )
+        returned = plays.filter(c("score") == 0).drop_nulls("next_offense_id")
+        punts = returned.filter(c("kind") == "punt", c("next_offense_id") != c("offense_id"))
+        kickoffs = returned.filter(c("kind") == "kickoff", c("next_offense_id") == c("offense_id"))
+        tries = plays.drop_nulls("try_kind").select(two=c("try_kind") == "two_point", good=c("points").abs() > 6)
+        return cls(
+            field_goal=_field_goal_curve(plays.filter(kind="field_goal")),
+            punt=_punt_curve(punts),
+            kickoff=_mean(kickoffs["next_yards_to_goal"], usual=TOUCHBACK),
+            extra_point=_mean(tries.filter(~c("two"))["good"], usual=0.97),
+            two_point=_mean(tries.filter("two")["good"], usual=0.42),
+            two_point_share=_mean(tries["two"], usual=0.05),
+        )
+
+    @property
+    def try_points(self) -> float:
+        return (1 - self.two_point_share) * self.extra_point + 2 * self.two_point_share * self.two_point
+
+    @property
+    def values(self) -> np.ndarray:
+        """What each next score is worth: a touchdown is 6 and a try."""
+        return np.where(np.abs(POINTS) == 7, np.sign(POINTS) * (6 + self.try_points), POINTS)
+
+    def good(self, states: States) -> np.ndarray:
+        return self.field_goal[states.yards_to_goal.astype(int)]
+
+    def blend(self, probabilities: Callable[[States], np.ndarray], states: States) -> np.ndarray:
+        """Next-score probabilities for field-goal attempts: three points, or the other team's chances after a miss."""
+        missed = after_miss(states)
+        theirs = np.where(missed.seconds[:, None] > 0, probabilities(missed)[:, ::-1], POINTS == 0)
+        good = self.good(states)[:, None]
+        return good * (POINTS == 3) + (1 - good) * theirs
+
+
+def after_miss(states: States) -> States:
+    """By the college rule, the other team takes over at the line of scrimmage, or at its 20 if that is better."""
+    return states.after(KICK_SECONDS).handed_over(np.minimum(100 - states.yards_to_goal, 80))
+
+
+def _mean(values: pl.Series, usual: float) -> float:
+    """Ten imagined cases at the usual figure steady a handful of games, and vanish in a season."""
+    return (float(values.sum()) + 10 * usual) / (len(values) + 10)
+
+
+def _field_goal_curve(kicks: pl.DataFrame) -> np.ndarray:
+    """A binomial GAM on the length of the kick."""
+    from statsmodels.gam.api import BSplines, GLMGam
+    from statsmodels.genmod.families import Binomial
+
+    # Only strong legs try from far out, so a few imagined kicks pin down both ends of the curve.
+    imagined = np.tile(np.arange(HOLD, OUT_OF_RANGE + 1), 2)
+    length = np.concatenate([kicks["yards_to_goal"].to_numpy() + HOLD, imagined]).clip(max=OUT_OF_RANGE)
+    good = np.concatenate([(kicks["score"] == 3).to_numpy(), imagined < np.repeat([38, 56], len(imagined) // 2)])
+    knots = {"spacing": "equal"}
+    splines = BSplines(length[:, None].astype(float), df=[7], degree=[3], knot_kwds=[knots])
+    fitted = GLMGam(good.astype(float), np.ones((len(good), 1)), splines, alpha=100, family=Binomial()).fit()
+    curve = np.asarray(fitted.fittedvalues)[-len(imagined) // 2 :]
+    return np.minimum.accumulate(np.pad(curve, (0, len(SPOTS) - len(curve))))
+
+
+def _punt_curve(punts: pl.DataFrame) -> np.ndarray:
+    """A kernel mean of net yards, which fall as the end zone nears."""
+    spot, start = punts["yards_to_goal"].to_numpy(), punts["next_yards_to_goal"].to_numpy()
+    count, total = np.bincount(spot, minlength=100), np.bincount(spot, start + spot - 100, minlength=100)
+    kernel = np.exp(-(((SPOTS[:, None] - SPOTS) / 3) ** 2) / 2)
+    usual = np.minimum(38, SPOTS - 14)
+    return (100 - SPOTS + (kernel @ total + 10 * usual) / (kernel @ count + 10)).clip(1, 92)

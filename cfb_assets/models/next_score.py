@@ -1,0 +1,82 @@
+"""The next-score champion. It sees the state of the game and nothing about the teams."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cfb_assets.models.logit import chunks, softmax
+from cfb_assets.models.network import Network, Ordering, train
+from cfb_assets.models.state import HALF, POINTS, States
+
+
+@dataclass(frozen=True)
+class NextScore:
+    network: Network
+
+    @classmethod
+    def fit(cls, snaps: pl.DataFrame) -> Self:
+        states = States.of(snaps)
+        targets = snaps["next_score"].to_numpy() == POINTS[:, None]
+        steps = min(16_000, 1500 + len(snaps) // 20)
+        return cls(train(state_inputs(states), targets, _ordering(states), hidden=(40, 24), steps=steps, shrinkage=20))
+
+    def probabilities(self, states: States) -> np.ndarray:
+        """One row for each state, and one column for each of NEXT_SCORES."""
+        p = np.empty((len(POINTS), len(states)), np.float32)
+        for rows in chunks(len(states), 4096):
+            p[:, rows] = softmax(self.network.logits(state_inputs(states[rows])))
+        return p.T
+
+    def predict(self, frame: pl.DataFrame) -> np.ndarray:
+        return self.probabilities(States.of(frame))
+
+
+def state_inputs(s: States) -> np.ndarray:
+    """Each of about unit size. Logarithms spread out the goal lines, short yardage and the last seconds."""
+    log_seconds, late = np.log(s.seconds + 5), (s.half - 1) * np.exp(-s.seconds / 400)
+    closing = np.exp(-s.seconds / 150)
+    return np.array(
+        [
+            (s.yards_to_goal - 50) / 25,
+            np.log(s.yards_to_goal + 1) - 3.7,
+            np.exp((s.yards_to_goal - 99) / 6) * 2,
+            (np.log(np.minimum(s.distance, 40)) - 1.9) * 1.5,
+            s.distance / s.yards_to_goal * 2 - 0.5,
+            s.down - 2,
+            s.down == 3,
+            (s.down == 4) * np.float32(2),
+            s.seconds / 500 - 1.8,
+            log_seconds - 6.4,
+            closing * 3,
+            s.half * 2 - 3,
+            np.clip(s.lead, -50, 50) / 16,
+            np.tanh(s.lead / 2) * late * 3,
+            np.tanh((s.lead + 3.5) / 2) * late * 3,
+            np.tanh(s.lead / 12) * late * 3,
+            (s.timeouts - 1.5) * closing,
+            (s.opp_timeouts - 1.5) * closing,
+        ],
+        np.float32,
+    )
+
+
+def _ordering(states: States, size: int = 150_000) -> Ordering:
+    """Nearer the goal, an earlier down and a shorter distance are better, in rare states as much as in common ones."""
+    rng = np.random.default_rng(0)
+    spot, down = rng.integers(1, 100, size), rng.integers(1, 5, size)
+    spot = np.where(rng.random(size) < 0.2, rng.integers(1, 16, size), spot)
+    distance = np.minimum(np.where(rng.random(size) < 0.6, rng.integers(1, 11, size), rng.integers(1, 31, size)), spot)
+    worse = states[rng.integers(len(states), size=size)].but(yards_to_goal=spot, down=down, distance=distance)
+    change = rng.integers(3, size=size)
+    nearer = np.maximum(spot - 2 * (change == 0), 1)
+    better = worse.but(
+        yards_to_goal=nearer,
+        down=np.maximum(down - (change == 1), 1),
+        distance=np.clip(distance - (change == 2), 1, nearer),
+    )
+    low, high = state_inputs(worse), state_inputs(better)
+    differ = (low != high).any(axis=0)
+    gap = np.choose(change, [0.03, 0.1, 0.008]) * np.minimum(worse.seconds / (HALF / 10), 1)
+    return Ordering(low[:, differ], high[:, differ], gap[differ], POINTS, strength=5)

@@ -1,0 +1,86 @@
+"""The state of a game before a snap, seen by the team with the ball."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+QUARTER, HALF = 900, 1800
+TOUCHBACK = 75
+SNAPS = ("rush", "pass", "punt", "field_goal")
+NEXT_SCORES = {
+    7: "touchdown",
+    3: "field_goal",
+    2: "safety",
+    0: "no_score",
+    -2: "opp_safety",
+    -3: "opp_field_goal",
+    -7: "opp_touchdown",
+}
+"""The order of every array of next-score probabilities. Reversed, it is the other team's view."""
+POINTS = np.array(list(NEXT_SCORES), np.float32)
+
+
+@dataclass(frozen=True)
+class States:
+    """Equal-length arrays, one entry for each snap."""
+
+    half: np.ndarray
+    seconds: np.ndarray
+    down: np.ndarray
+    distance: np.ndarray
+    yards_to_goal: np.ndarray
+    lead: np.ndarray
+    timeouts: np.ndarray
+    opp_timeouts: np.ndarray
+    receives_second_half: np.ndarray
+    expected_margin: np.ndarray
+    """The offence's expected winning margin before kickoff. Only win probability reads it."""
+
+    @classmethod
+    def of(cls, plays: pl.DataFrame) -> Self:
+        if "expected_margin" not in plays:
+            plays = plays.with_columns(expected_margin=0)
+        return cls(*(plays[field.name].cast(pl.Float32).to_numpy() for field in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.down)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(*(values[rows] for values in vars(self).values()))
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed, each to an array or to one number."""
+        return replace(self, **{name: np.full(len(self), value, np.float32) for name, value in changes.items()})
+
+    @property
+    def game_seconds(self) -> np.ndarray:
+        return self.seconds + HALF * (2 - self.half)
+
+    def after(self, seconds: float) -> Self:
+        return self.but(seconds=np.maximum(self.seconds - seconds, 0))
+
+    def first_down(self, yards_to_goal: Any) -> Self:
+        spot = np.clip(yards_to_goal, 1, 99)
+        return self.but(down=1, distance=np.minimum(spot, 10), yards_to_goal=spot)
+
+    def handed_over(self, yards_to_goal: Any) -> Self:
+        """The other team's first down, that far from the goal it attacks."""
+        return self.first_down(yards_to_goal).but(
+            lead=-self.lead,
+            timeouts=self.opp_timeouts,
+            opp_timeouts=self.timeouts,
+            receives_second_half=(self.half == 1) & (self.receives_second_half == 0),
+            expected_margin=-self.expected_margin,
+        )
+
+
+def outcome_index(next_score: np.ndarray) -> np.ndarray:
+    """Each label's position in NEXT_SCORES."""
+    return np.searchsorted(-POINTS, -next_score)
+
+
+def snaps_of(plays: pl.DataFrame) -> pl.DataFrame:
+    """The plays that models learn from. Kickoffs and penalties are valued, but not learned from."""
+    return plays.filter(pl.col("kind").is_in(SNAPS))

@@ -1,0 +1,134 @@
+"""The win-probability champion: a logistic model of a drifting score, corrected by a network near the end."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cfb_assets.models.logit import chunks, fit_logit
+from cfb_assets.models.network import Network, Ordering, train
+from cfb_assets.models.next_score import NextScore, state_inputs
+from cfb_assets.models.state import HALF, POINTS, States
+
+HINDSIGHT = 0.93
+"""How much of a play's training target is taken from the next play's target, rather than the next play's forecast."""
+
+
+@dataclass(frozen=True)
+class WinProbability:
+    next_score: NextScore
+    coefficients: np.ndarray
+    correction: Network
+
+    @classmethod
+    def fit(cls, snaps: pl.DataFrame, scoring: NextScore) -> Self:
+        """`snaps` are in order of play, and have `expected_margin`."""
+        states, won = States.of(snaps), snaps["offense_won"].to_numpy()
+        terms = _terms(scoring, states)
+        coefficients = fit_logit(terms.T, won, penalty=1 + 1e6 / len(snaps)).coefficients[0].astype(np.float32)
+        inputs, ordering = _inputs(coefficients @ terms, states), _ordering(scoring, coefficients, states)
+        logit, steps = inputs[0], min(8000, 500 + len(snaps) // 30)
+        for _ in range(2):
+            target = _smoothed_outcome(snaps, _sigmoid(logit))
+            targets = np.array([1 - target, target])
+            network = train(inputs, targets, ordering, hidden=(32, 16), steps=steps, shrinkage=3, offset=True)
+            logit = _corrected(network, inputs)
+        return cls(scoring, coefficients, network)
+
+    def chance(self, states: States) -> np.ndarray:
+        """The offence's chance of winning. With no time left it is 1, 0, or for a tie its chance in overtime."""
+        logit = np.empty(len(states))
+        for rows in chunks(len(states), 4096):
+            base = self.coefficients @ _terms(self.next_score, states[rows])
+            logit[rows] = _corrected(self.correction, _inputs(base, states[rows]))
+        decided = np.where(states.lead == 0, overtime_chance(states.expected_margin), states.lead > 0)
+        return np.where(states.game_seconds > 0, _sigmoid(logit), decided)
+
+    def predict(self, frame: pl.DataFrame) -> np.ndarray:
+        return self.chance(States.of(frame))
+
+
+def overtime_chance(expected_margin: np.ndarray) -> np.ndarray:
+    return _sigmoid(expected_margin / 30)
+
+
+def _sigmoid(logit: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logit.astype(float) / 2)) / 2
+
+
+def _corrected(network: Network, inputs: np.ndarray) -> np.ndarray:
+    loses, wins = network.logits(inputs)
+    return inputs[0] + wins - loses
+
+
+def _terms(scoring: NextScore, s: States) -> np.ndarray:
+    """A lead counts in proportion to the root of the time left, and a better team's edge to the time itself."""
+    p = scoring.probabilities(s).T
+    points, left = POINTS @ p, s.game_seconds / (2 * HALF)
+    root = np.sqrt(left + 0.01)
+    # The chance of winning after each possible next score, which knows that 3 behind is not 4 behind.
+    time_after = np.where(POINTS[:, None] == 0, (2 - s.half) / 2, left)
+    ahead = (s.lead + POINTS[:, None] + s.expected_margin * time_after) / (8 * np.sqrt(time_after + 0.002))
+    mixed = (p / (1 + np.exp(-ahead.clip(-12, 12)))).sum(axis=0).clip(1e-5, 1 - 1e-5)
+    return np.array(
+        [
+            np.log(mixed / (1 - mixed)),
+            (s.lead + points) / root,
+            s.lead + points,
+            s.lead / root,
+            s.expected_margin * left / root,
+            s.expected_margin,
+            (s.timeouts - s.opp_timeouts) * (s.half - 1),
+            (2 * s.receives_second_half - 1) * (2 - s.half),
+        ],
+        np.float32,
+    )
+
+
+def _inputs(base_logit: np.ndarray, s: States) -> np.ndarray:
+    late = (s.half - 1) * np.exp(-s.seconds / 400)
+    # Three kneel-downs, less what the other side's timeouts save.
+    can_run_off = (4 - s.down - s.opp_timeouts).clip(0) * 40 + (4 - s.down) * 3
+    kneeling = (s.half - 1) * (s.lead > 0) / (1 + np.exp(((s.seconds - can_run_off) / 15).clip(max=30)))
+    steps = [np.tanh(s.lead + edge) * late * 2 for edge in (8.5, 7.5, 6.5, 2.5, 0.5, -0.5, -3.5, -7.5)]
+    extra = [base_logit, s.expected_margin / 15, s.receives_second_half, kneeling * 3, *steps]
+    return np.vstack([np.array(extra, np.float32), state_inputs(s)])
+
+
+def _smoothed_outcome(snaps: pl.DataFrame, forecast: np.ndarray) -> np.ndarray:
+    """A fading mean of the game's later forecasts, ending in its result: the TD(lambda) target.
+
+    All of a game's plays share one result, so a network fitted to results alone learns games by heart.
+    """
+
+    def flip(chance: pl.Expr) -> pl.Expr:
+        return pl.when("offense_is_home").then(chance).otherwise(1 - chance)
+
+    later = flip(pl.col("forecast")).shift(-1).fill_null(flip(pl.col("offense_won").cast(pl.Float64)))
+    faded = later.reverse().ewm_mean(alpha=1 - HINDSIGHT, adjust=False).reverse()
+    return snaps.with_columns(forecast=forecast).select(flip(faded.over("game_id"))).to_series().to_numpy()
+
+
+def _ordering(scoring: NextScore, coefficients: np.ndarray, states: States, size: int = 60_000) -> Ordering:
+    """More points, more yards, an earlier down and a timeout in hand never hurt. Half the pairs are late in a game."""
+    rng = np.random.default_rng(0)
+    s, late = states[rng.integers(len(states), size=size)], rng.random(size) < 0.5
+    worse = s.but(
+        half=np.where(late, 2, s.half),
+        seconds=np.where(late, rng.integers(1, 400, size), s.seconds),
+        lead=np.where(late, rng.integers(-17, 17, size), s.lead),
+        receives_second_half=s.receives_second_half * ~late,
+    )
+    change = rng.integers(5, size=size)
+    nearer = np.maximum(worse.yards_to_goal - 3 * (change == 0), 1)
+    better = worse.but(
+        yards_to_goal=nearer,
+        distance=np.minimum(worse.distance, nearer),
+        lead=worse.lead + (change == 1),
+        down=np.maximum(worse.down - (change == 2), 1),
+        timeouts=np.minimum(worse.timeouts + (change == 3), 3),
+        opp_timeouts=np.maximum(worse.opp_timeouts - (change == 4), 0),
+    )
+    low, high = (_inputs(coefficients @ _terms(scoring, side), side) for side in (worse, better))
+    return Ordering(low, high, np.zeros(size), np.array([0, 1]), strength=3)

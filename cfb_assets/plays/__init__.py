@@ -1,0 +1,1 @@
+"""From a feed's rows to labelled, valued plays."""

@@ -1,0 +1,88 @@
+"""Which scores really happened, by whom and for how much, given that they have to add up to the final score."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import polars as pl
+
+c = pl.col
+Score = tuple[int, int]
+"""Home points, away points."""
+
+_WORTH = {"touchdown": (7, 6, 8), "field_goal": (3,), "safety": (2,), "returned_try": (2,)}
+
+
+class Claim(NamedTuple):
+    """A row that says someone scored, with the scoreboard on that row and on the next."""
+
+    game_id: str
+    entry: int
+    claim: str
+    claim_points: int
+    by_home: bool
+    home_board: int
+    away_board: int
+    next_home_board: int
+    next_away_board: int
+    overtime: bool
+    home_final: int
+    away_final: int
+
+
+def settle(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add the `home_points` and `away_points` scored on each row, and `adds_up` for its game."""
+    rows = rows.with_row_index("entry")
+    claims = rows.with_columns(
+        c("home_board", "away_board").shift(-1, fill_value=-1).over("game_id").name.prefix("next_"),
+        by_home=c("offense_is_home") == c("claim_by_offense"),
+    ).filter(c("claim").is_not_null())
+    entries: list[tuple[int, int, int]] = []
+    for _, game in groupby(map(Claim._make, claims.select(Claim._fields).iter_rows()), key=lambda claim: claim.game_id):
+        listed = list(game)
+        entries += [(claim.entry, *points) for claim, points in zip(listed, _best_reading(listed), strict=True)]
+    schema = {"entry": pl.UInt32, "home_points": pl.Int64, "away_points": pl.Int64}
+    home, away = c("home_points").sum(), c("away_points").sum()
+    return (
+        rows.join(pl.DataFrame(entries, schema, orient="row"), on="entry", how="left", maintain_order="left")
+        .with_columns(c("home_points", "away_points").fill_null(0))
+        .with_columns(
+            adds_up=pl.when(c("overtime").first())
+            .then((home == away) & (home <= pl.min_horizontal("home_final", "away_final").first()))
+            .otherwise((home == c("home_final").first()) & (away == c("away_final").first()))
+            .over("game_id")
+        )
+        .drop("entry")
+    )
+
+
+def _best_reading(claims: list[Claim]) -> list[Score]:
+    """The points on each claim with the fewest disagreements, among the readings that reach the right total."""
+    paths: dict[Score, tuple[int, list[Score]]] = {(0, 0): (0, [])}
+    for claim in claims:
+        extended: dict[Score, tuple[int, list[Score]]] = {}
+        for (home, away), (cost, path) in paths.items():
+            for points, doubt in _readings(claim, home, away):
+                total = (home + points[0], away + points[1])
+                if total not in extended or cost + doubt < extended[total][0]:
+                    extended[total] = (cost + doubt, [*path, points])
+        paths = extended
+    last = claims[-1]
+
+    def misses(total: Score) -> bool:
+        return total[0] != total[1] if last.overtime else total != (last.home_final, last.away_final)
+
+    return paths[min(paths, key=lambda total: (misses(total), paths[total][0]))][1]
+
+
+def _readings(claim: Claim, home: int, away: int) -> Iterator[tuple[Score, int]]:
+    """The row's own words, and whatever else a scoreboard vouches for: another side or try, or no score at all."""
+    said = (claim.claim_points, 0) if claim.by_home else (0, claim.claim_points)
+    shown = [
+        (claim.home_board - home, claim.away_board - away),
+        (claim.next_home_board - home, claim.next_away_board - away),
+    ]
+    yield said, 0 if said in shown else 2
+    for points in shown:
+        if points != said and min(points) == 0 and max(points) in (0, *_WORTH[claim.claim]):
+            yield points, 1

@@ -1,0 +1,55 @@
+"""Which plays a model may learn from."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from cfb_assets.models.multinomial import Multinomial
+from cfb_assets.models.state import POINTS, snaps_of
+from cfb_assets.plays.epa import with_epa
+from cfb_assets.teams.efficiency import play_margins
+
+c = pl.col
+FEWEST_GAMES, ENOUGH_GAMES, MOST_SEASONS = 20, 500, 4
+
+
+def games_with_plays(features: pl.DataFrame, lines: pl.DataFrame, margins: pl.DataFrame) -> pl.DataFrame:
+    """Known results that have plays, with `home_margin`: the spread's, or without one the filter's before the game."""
+    return (
+        features.drop_nulls("margin")
+        .join(margins.select("game_id"), on="game_id")
+        .join(lines.select("game_id", "home_spread"), on="game_id", how="left")
+        .select("league", "game_id", "season", home_margin=pl.coalesce(-c("home_spread"), c("score_margin").round(1)))
+        .sort("game_id")
+    )
+
+
+def training_games(games: pl.DataFrame, season: int) -> pl.DataFrame:
+    """Recent finished seasons, so that a play's EPA holds still all season; this one too, if they are short."""
+    earlier = games.filter(c("season") < season)
+    chosen = earlier if earlier.height >= min(ENOUGH_GAMES, games.height / 2) else games
+    chosen = chosen.filter(c("season").rank("dense", descending=True) <= MOST_SEASONS)
+    return chosen if chosen.height >= FEWEST_GAMES else chosen.clear()
+
+
+def plays_of(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
+    """These games' plays in order, with the offence's `expected_margin`."""
+    return (
+        plays.drop("play_text", "published_epa", strict=False)
+        .join(games.select("game_id", "home_margin"), on="game_id", maintain_order="left")
+        .with_columns(expected_margin=pl.when("offense_is_home").then("home_margin").otherwise(-c("home_margin")))
+    )
+
+
+def chronological_margins(plays: pl.DataFrame, fit: Callable[[pl.DataFrame], Multinomial]) -> pl.DataFrame:
+    """Each game's `play_margin`, with EPA from a model that was fitted on the last earlier season with plays."""
+    margins, earlier = [], None
+    for season in plays.sort("season", maintain_order=True).partition_by("season") or [plays]:
+        if earlier is None:
+            valued = season.with_columns(epa=pl.lit(None, pl.Float64))
+        else:
+            valued = with_epa(season, fit(snaps_of(earlier)).predict(season) @ POINTS)
+        margins.append(play_margins(valued))
+        if season["game_id"].n_unique() >= FEWEST_GAMES:
+            earlier = season
+    return pl.concat(margins)

@@ -1,0 +1,261 @@
+"""College football's tables. A play is seen by the team with the ball, which on a kickoff is the receiving team."""
+
+import dataframely as dy
+
+from shared.data import tables
+
+
+class FromFile(dy.Schema):
+    file = dy.String(description="The source file.")
+    row = dy.Int64(description="The row in that file.")
+    problem = dy.String(nullable=True, description="Why the row could not be read in full.")
+
+
+class Standing(dy.Schema):
+    home_conference = dy.String(nullable=True, description="The home team's conference that season.")
+    away_conference = dy.String(nullable=True, description="The away team's.")
+    home_fbs = dy.Bool(description="Whether the home team is in the FBS.")
+    away_fbs = dy.Bool(description="Whether the away team is.")
+    postseason = dy.Bool(description="Whether it is a bowl or a playoff game.")
+
+
+class RawGames(Standing, FromFile):
+    game_id = dy.String(nullable=True, description="ESPN's id or, for a plain result, its date and teams.")
+    season = dy.Int32(nullable=True, description="The year in which the season began.")
+    date = dy.Date(nullable=True, description="The game's US Eastern day.")
+    home_id = dy.String(nullable=True, description="The home team's id.")
+    away_id = dy.String(nullable=True, description="The away team's id.")
+    home_team = dy.String(nullable=True, description="The home team.")
+    away_team = dy.String(nullable=True, description="The away team.")
+    home_score = dy.Int64(nullable=True, description="The home team's final score.")
+    away_score = dy.Int64(nullable=True, description="The away team's.")
+    neutral = dy.Bool(description="Whether the file calls the ground neutral.")
+    exhibition = dy.Bool(description="Whether it is an all-star or pre-season game.")
+    notes = dy.String(nullable=True, description="The game's title, where it has one.")
+
+
+class RawPlays(FromFile):
+    game_id = dy.String(nullable=True, description="ESPN's id for the game.")
+    game_row_number = dy.Int64(description="The row's place in its game.")
+    offense = dy.String(nullable=True, description="The team with the ball or, on a kickoff, the kicking team.")
+    defense = dy.String(nullable=True, description="The other team.")
+    offense_score = dy.Int64(nullable=True, description="The offence's score after the play and its try.")
+    defense_score = dy.Int64(nullable=True, description="The defence's.")
+    offense_timeouts = dy.Int64(nullable=True, description="The offence's timeouts left.")
+    defense_timeouts = dy.Int64(nullable=True, description="The defence's.")
+    period = dy.Int64(nullable=True, description="The quarter. Overtime is 5 and up.")
+    clock = dy.Int64(nullable=True, description="Seconds left in the quarter, often stale.")
+    down = dy.Int64(nullable=True, description="The down, which rows other than snaps carry too.")
+    distance = dy.Int64(nullable=True, description="Yards to a first down, or 0 for goal to go.")
+    yards_to_goal = dy.Int64(nullable=True, description="Yards from the line of scrimmage to the end zone.")
+    yards_gained = dy.Int64(nullable=True, description="Yards gained.")
+    play_type = dy.String(nullable=True, description="The feed's name for the kind of play.")
+    play_text = dy.String(nullable=True, description="The play in words.")
+    published_epa = dy.Float64(nullable=True, description="The publisher's own EPA, for comparison only.")
+
+
+class OfGame(tables.ByLeague):
+    game_id = dy.String(description="The game.")
+
+
+class Games(OfGame, tables.TeamGames, Standing):
+    """Every game with an FBS team, once."""
+
+    title_game = dy.Bool(description="Whether it is a conference's title game, whose pairing results decide.")
+
+
+class OfPlay(OfGame):
+    game_row_number = dy.Int32(description="The play's row in its game, as the feed numbers it.")
+
+
+class Plays(OfPlay):
+    """Regulation plays with the state before the snap, in the games whose scoring adds up."""
+
+    season = dy.Int32(description="The season.")
+    date = dy.Date(description="The game's US Eastern day.")
+    offense_id = dy.String(description="The team with the ball or, on a kickoff, the receiving team.")
+    defense_id = dy.String(description="The other team.")
+    offense_is_home = dy.Bool(description="Whether the offence is the schedule's home team.")
+    venue = dy.Int8(description="1 at the offence's ground, -1 at the defence's, 0 on neutral ground.")
+    period = dy.Int8(min=1, max=4, description="The quarter.")
+    half = dy.Int8(min=1, max=2, description="The half.")
+    seconds = dy.Int32(min=1, max=1800, description="Seconds left in the half, estimated where the clock was stale.")
+    down = dy.Int8(min=1, max=4, description="The down. A kickoff has the state of a touchback.")
+    distance = dy.Int32(min=1, max=99, description="Yards to a first down or, if nearer, to the goal.")
+    yards_to_goal = dy.Int32(min=1, max=99, description="Yards from the line of scrimmage to the end zone.")
+    lead = dy.Int32(description="The offence's lead before the play.")
+    timeouts = dy.Int8(min=0, max=3, description="The offence's timeouts left.")
+    opp_timeouts = dy.Int8(min=0, max=3, description="The defence's.")
+    receives_second_half = dy.Bool(description="Whether the offence has the second half's kickoff still to receive.")
+    kind = dy.String(description="rush, pass (with sacks), punt, field_goal, kickoff or penalty.")
+    yards_gained = dy.Int64(nullable=True, description="Yards gained, as the feed gives them.")
+    kept_ball = dy.Bool(description="Whether nobody scored and the offence still has the ball.")
+    score = dy.Int8(description="7, 3 or 2 for a touchdown, field goal or safety; negative for the defence; else 0.")
+    points = dy.Int8(description="The points really scored, with the try; negative for the defence.")
+    try_kind = dy.String(nullable=True, description="kick or two_point, after a touchdown.")
+    drive = dy.Int32(description="The drive's number, counted from changes of possession.")
+    next_score = dy.Int8(description="The next score in the half, coded as `score` is.")
+    drives_to_score = dy.Int32(min=0, description="Drives until that score. 0 if there is none.")
+    offense_won = dy.Bool(description="Whether the offence won the game.")
+    play_text = dy.String(nullable=True, description="The play in words.")
+    published_epa = dy.Float64(nullable=True, description="The publisher's own EPA, for comparison only.")
+
+
+class Lines(dy.Schema):
+    game_id = dy.String(primary_key=True, description="The game.")
+    home_spread = dy.Float64(nullable=True, description="The median spread. Negative favours the home team.")
+    home_price = dy.Float64(nullable=True, description="Decimal odds on the home team.")
+    away_price = dy.Float64(nullable=True, description="Decimal odds on the away team.")
+
+
+class PlayMargins(dy.Schema):
+    game_id = dy.String(primary_key=True, description="The game.")
+    play_margin = dy.Float64(description="The home margin that success rate and EPA suggest.")
+
+
+class Elo(OfGame, tables.TeamGames):
+    home_elo = dy.Float64(description="The home team's Elo before the game.")
+    away_elo = dy.Float64(description="The away team's.")
+    p_home = dy.Float64(min=0, max=1, description="Elo's chance of a home win.")
+
+
+class Features(OfGame, tables.TeamGames):
+    """What was known of the two teams before each game."""
+
+    between_fbs = dy.Bool(description="Whether both teams are in the FBS.")
+    margin = dy.Int32(nullable=True, description="The home margin, once it is known.")
+    home_rating = dy.Float64(description="The home team's rating from scores, before the game.")
+    away_rating = dy.Float64(description="The away team's.")
+    score_margin = dy.Float64(description="The home margin expected from earlier scores.")
+    play_edge = dy.Float64(description="How much more earlier plays suggest.")
+    deviation = dy.Float64(description="The filter's standard deviation for the margin.")
+
+
+class WeeklyRatings(dy.Schema):
+    """The filter's belief at the start of each of the last 53 weeks."""
+
+    date = dy.Date(description="The day.")
+    id = dy.String(description="The team.")
+    by_scores = dy.Float64(description="Its rating from scores, against the FBS average.")
+    by_plays = dy.Float64(description="How much more its plays suggest.")
+    variance = dy.Float64(description="Its half of the variance of a game's margin.")
+    home_by_scores = dy.Float64(description="Home advantage from scores.")
+    home_by_plays = dy.Float64(description="How much more plays suggest.")
+
+
+class PlayedGames(OfGame):
+    season = dy.Int32(description="The season.")
+    home_margin = dy.Float64(description="The home margin expected at kickoff: the spread's, or else the filter's.")
+
+
+class ValuedGames(PlayedGames):
+    """The games whose plays were known at the edition's date."""
+
+
+class TrainingGames(PlayedGames):
+    """Those of them that the play-level models learn from."""
+
+
+class Coefficients(dy.Schema):
+    """The 96 coefficients of the published next-score model."""
+
+    outcome = dy.String(description="The next score. No Score is the reference.")
+    term = dy.String(description="The term.")
+    coefficient = dy.Float64(description="Its effect on the log odds against No Score.")
+    standard_error = dy.Float64(description="With plays taken as independent, which makes it too small.")
+    z = dy.Float64(description="The coefficient over its standard error.")
+
+
+class Parameters(tables.ByLeague):
+    """The play-level champions as plain numbers, for look-ups."""
+
+    parameter = dy.String(description="The array.")
+    row = dy.Int32(description="The row within it.")
+    value = dy.Float64(description="Its entries, row by row.")
+
+
+class Epa(OfPlay):
+    ep = dy.Float32(description="The champion's expected points before the snap, with the field-goal blend.")
+    ep_after = dy.Float32(description="The value of the score, or else of the next state, to the same team.")
+    epa = dy.Float32(description="Expected points added.")
+    try_epa = dy.Float32(nullable=True, description="What the try added to its average worth.")
+    wp = dy.Float32(min=0, max=1, description="The champion's chance, before the snap, that the offence wins.")
+    wp_after = dy.Float32(min=0, max=1, description="That chance after the play.")
+    wpa = dy.Float32(description="Win probability added.")
+    multinomial_ep = dy.Float32(description="Expected points by the published model, with the field-goal blend.")
+    multinomial_epa = dy.Float32(description="EPA by that model.")
+    gam_wp = dy.Float32(min=0, max=1, description="Win probability by the published GAM.")
+    gam_wpa = dy.Float32(description="WPA by that model.")
+
+
+class Rankings(tables.Rankings):
+    """FBS teams by the champion's rating."""
+
+    conference = dy.String(nullable=True, description="The team's conference.")
+    record = dy.String(description="Wins and losses this season, as text.")
+    wins = dy.Int32(description="Wins this season.")
+    losses = dy.Int32(description="Losses this season.")
+    epa_rank = dy.Int32(nullable=True, description="The place by `net_epa`. EPA columns are null without plays.")
+    net_epa = dy.Float64(nullable=True, description="`offense_epa` less `defense_epa`.")
+    offense_epa = dy.Float64(nullable=True, description="EPA a rush or pass, against an average FBS defence.")
+    defense_epa = dy.Float64(nullable=True, description="EPA allowed to an average FBS offence. Lower is better.")
+    special_teams_epa = dy.Float64(nullable=True, description="Net EPA a game on all kicks, adjusted likewise.")
+    offense_success = dy.Float64(nullable=True, description="Success rate, against an average FBS defence.")
+    defense_success = dy.Float64(nullable=True, description="Success rate allowed to an average FBS offence.")
+    schedule_strength = dy.Float64(nullable=True, description="The mean rating of the opponents played.")
+
+
+class TeamRatings(tables.ByLeague):
+    """All that it takes to price a pairing."""
+
+    id = dy.String(description="The team, in the FBS or not.")
+    rating = dy.Float64(description="The champion's rating.")
+    variance = dy.Float64(description="Its half of the variance of a game's margin.")
+    home_advantage = dy.Float64(description="Points for playing at home.")
+
+
+class Predictions(tables.Predictions):
+    game_id = dy.String(description="The game.")
+    margin_sd = dy.Float64(description="The standard deviation of the margin.")
+
+
+class NextScoreBacktest(OfPlay):
+    """Each snap's next-score probabilities, from models that never saw its season."""
+
+    model = dy.String(description="The model.")
+    next_score = dy.Int8(description="The next score in the half: 7, 3, 2, 0, -2, -3 or -7.")
+    p_touchdown = dy.Float32(description="The chance that it is the offence's touchdown.")
+    p_field_goal = dy.Float32(description="The offence's field goal.")
+    p_safety = dy.Float32(description="A safety for the offence.")
+    p_no_score = dy.Float32(description="No more scoring in the half.")
+    p_opp_safety = dy.Float32(description="A safety for the defence.")
+    p_opp_field_goal = dy.Float32(description="The defence's field goal.")
+    p_opp_touchdown = dy.Float32(description="The defence's touchdown.")
+
+
+class WinProbabilityBacktest(OfPlay):
+    """Each snap's win probability, from models that never saw its season."""
+
+    model = dy.String(description="The model.")
+    p_offense_wins = dy.Float64(min=0, max=1, description="The chance that the offence wins.")
+    offense_won = dy.Bool(description="Whether it did.")
+
+
+class PlayScoreboard(dy.Schema):
+    """The play-level models' held-out scores."""
+
+    target = dy.String(description="Next score, or win probability.")
+    model = dy.String(description="The model.")
+    plays = dy.Int64(description="The snaps scored.")
+    log_loss = dy.Float64(description="Mean log loss.")
+    calibration_error = dy.Float64(description="The mean gap between a 5% bin's centre and its observed rate.")
+
+
+class FieldPosition(dy.Schema):
+    """Held-out expected points, at the spots for which the published method gives figures."""
+
+    model = dy.String(description="The model.")
+    yards_to_goal = dy.String(description="The spot, or the band of them.")
+    plays = dy.Int64(description="The snaps there.")
+    observed = dy.Float64(nullable=True, description="The mean next score.")
+    expected = dy.Float64(nullable=True, description="The mean expected points, with a touchdown as 7.")

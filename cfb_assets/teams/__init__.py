@@ -1,0 +1,1 @@
+"""Team ratings, pre-game forecasts and rankings."""

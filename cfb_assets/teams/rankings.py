@@ -1,0 +1,49 @@
+"""An edition's table of teams."""
+
+from datetime import date
+
+import polars as pl
+
+from cfb_assets.teams.champion import Champion
+from cfb_assets.teams.efficiency import adjusted_efficiency
+from cfb_assets.teams.schedule import sides, team_seasons
+from shared.ratings.ranking import WEEK, rank
+
+c = pl.col
+
+
+def blend_ratings(weekly: pl.DataFrame, games: pl.DataFrame, champion: Champion) -> pl.DataFrame:
+    """The champion's weekly ratings, with each team's latest name. `fbs` marks those ranked this season."""
+    teams = team_seasons(games).unique("id", keep="last")
+    return (
+        weekly.drop("league", strict=False)
+        .join(teams.with_columns(fbs=c("fbs") & (c("season") == c("season").max())), on="id")
+        .with_columns(
+            rating=champion.blend("by_scores", "by_plays"),
+            home_advantage=champion.blend("home_by_scores", "home_by_plays"),
+            variance=c("variance") / champion.scale**2,
+        )
+        .sort("date", "id")
+    )
+
+
+def rank_teams(history: pl.DataFrame, games: pl.DataFrame, valued: pl.DataFrame, as_of: date) -> pl.DataFrame:
+    """FBS teams by rating, with this season's record, schedule and efficiency, which is null without plays."""
+    now, season = history.filter(date=as_of), games["season"].max()
+    records = (
+        sides(games.filter(season=season))
+        .drop_nulls("margin")
+        .join(now.select(opponent="id", faced="rating"), on="opponent", maintain_order="left")
+        .group_by("id")
+        .agg(wins=(c("margin") > 0).sum(), losses=(c("margin") < 0).sum(), schedule_strength=c("faced").mean())
+    )
+    ranked = rank(now.filter("fbs"), history.filter("fbs", date=as_of - WEEK))
+    efficiency = adjusted_efficiency(valued.filter(season=season), ranked["id"].to_list())
+    net = c("offense_epa") - c("defense_epa")
+    return (
+        ranked.join(records, on="id", how="left")
+        .join(efficiency, on="id", how="left")
+        .sort("rank")
+        .with_columns(c("wins", "losses").fill_null(0), net_epa=net, epa_rank=(-net.round(6)).rank("ordinal"))
+        .with_columns(record=pl.format("{}\u2013{}", "wins", "losses"))  # a spreadsheet takes 10-2 for a date
+    )
