@@ -36,6 +36,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # a Windows pipe lacks most letters
     try:
         build_app()(prog_name="pressbox")
     except (PressboxError, OSError) as error:

@@ -33,6 +33,8 @@ class RemoteFile:
     path: str
     optional: bool = False
     """Whether a 404 is normal, as it is for a season that has not begun."""
+    results: bool = True
+    """False for extras, such as injury reports, whose loss is only worth a warning."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,10 @@ def refresh(feed: Feed, folder: Path, layouts: Sequence[Layout], today: date) ->
         console = Console(stderr=True)
         done = track(pool.map(attempt, files), f"Fetching {feed.name}", len(files), console=console, transient=True)
         faults = {file: fault for file, fault in zip(files, list(done), strict=True) if fault}
+    cached = unreachable.is_set() and last_fetch(folder)
     for file, fault in faults.items():
-        if not file.optional and not (folder / file.path).exists():
+        # Going on without a season that exists would publish a wrong ranking.
+        if not (folder / file.path).exists() and not (file.optional and (cached or not file.results)):
             raise PressboxError(
                 f"Cannot download {feed.url(file)}: {fault}. There is no earlier copy. "
                 "Use your own files with --data DIR, or try simulated leagues with `pressbox demo`."

@@ -61,5 +61,7 @@ class Layout:
 
     def resembles(self, header: Sequence[str]) -> bool:
         """Whether so little is missing that this must be a damaged file of this layout, not another kind."""
-        absent = len(self.columns.keys() - self.locate(header).keys())
-        return len(self.columns) >= 5 and absent <= max(1, len(self.columns) // 5)
+        found = self.locate(header).keys()
+        if self.any_of:
+            return bool(found & self.any_of) and len(self.columns.keys() - found) == 1
+        return len(self.columns.keys() - found) <= len(self.columns) // 5

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from shared.data.cells import BLANK_VALUES
 from shared.data.layouts import Layout
 from shared.data.names import fold
 from shared.data.reading import read_all, row_error
@@ -76,7 +77,12 @@ def once_each(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def read_odds(source_files: pl.DataFrame) -> pl.DataFrame:
-    """Plain odds, with `home_price` and `away_price` as decimal odds. A price that is none becomes null."""
+    """Plain odds, with `home_price` and `away_price` as decimal odds. An impossible one, such as 0, is null."""
     rows = read_all(source_files, ODDS)
+    for column in ("home_odds", "away_odds"):
+        odds = pl.col(column)
+        words = odds.str.contains(r"[^-+\d.,]") & ~odds.str.to_lowercase().is_in([*BLANK_VALUES, "nl", "off"])
+        if (faulty := rows.filter(words, decimal_odds(odds).is_null())).height:
+            raise row_error(faulty, f"{column} is {faulty[column][0]!r}, not American, decimal or fractional odds.")
     prices = {f"{side}_price": decimal_odds(pl.col(f"{side}_odds")) for side in SIDES}
     return rows.with_columns(**prices).drop("home_odds", "away_odds")

@@ -12,7 +12,7 @@ from io import BytesIO
 from pathlib import Path
 
 import polars as pl
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from shared.data.layouts import Layout
 from shared.errors import PressboxError
@@ -49,7 +49,7 @@ def open_sheets(path: Path, layouts: Sequence[Layout]) -> Iterator[Sheet]:
     elif content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         yield from _workbook(content)
     else:
-        text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best() or "")
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         yield from _json(text, layouts) if text[:100].lstrip().startswith(("[", "{")) else _delimited(text)
 
 

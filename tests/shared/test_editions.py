@@ -1,0 +1,104 @@
+import json
+from datetime import date
+
+import polars as pl
+import pytest
+
+from shared.errors import PressboxError
+from shared.home import Home, Source
+from shared.publishing.calendar import missed_weeks
+from shared.publishing.editions import find_edition, publish, revisions
+from shared.publishing.record import grade
+from shared.publishing.tables import as_csv, rounded
+from shared.sport import League, Sport
+
+SPORT = Sport("s", "S", "shared", (League("x", "X"),))
+JAN_1, JAN_8, GAME_DAY = date(2024, 1, 1), date(2024, 1, 8), date(2024, 1, 9)
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path)
+
+
+def put(home, as_of, p=0.6, published_at=None, replay=False, **extra):
+    game = {"date": GAME_DAY, "home_id": "a", "away_id": "b", "home_team": "A", "away_team": "B"}
+    tables = {
+        "rankings": pl.DataFrame({"rating": [p]}),
+        "predictions": pl.DataFrame([game | {"home_team_prob_win": p}]),
+    }
+    provenance = {"replay": replay} | ({"published_at": published_at} if published_at else {})
+    return publish(home, "x", as_of, tables=tables | extra, state={}, charts=dict, provenance=provenance)
+
+
+def test_the_same_content_is_one_revision_and_new_content_keeps_the_old(home):
+    first = put(home, JAN_1, extra=pl.DataFrame({"n": [1]}))
+    assert put(home, JAN_1, extra=pl.DataFrame({"n": [1]})) == first
+    second = put(home, JAN_1, 0.7)
+    assert revisions(home, "x") == [first, second]
+    assert (first.folder / "rankings.csv").read_text() == "rating\n0.6\n"
+    assert (home / "editions/x/rankings_2024-01-01.csv").read_text() == "rating\n0.7\n"
+    assert not (home / "editions/x/extra_2024-01-01.csv").exists()
+
+
+def test_copying_that_a_crash_cut_short_is_finished_by_the_next_edition(home):
+    first = put(home, JAN_1)
+    for name in ("rankings.csv", "manifest.json"):
+        first.dated(name).unlink()
+    put(home, JAN_8)
+    assert first.dated("rankings.csv").exists()
+
+
+def test_neither_a_replay_nor_a_future_date_passes_for_the_present(home):
+    for as_of in (JAN_8, JAN_1, date(2999, 1, 1)):
+        put(home, as_of)
+    assert find_edition(home, "x").as_of == JAN_8
+    assert find_edition(home, "x", date(2024, 1, 7)).as_of == JAN_1
+    with pytest.raises(PressboxError, match="no x edition up to 2020-01-01"):
+        find_edition(home, "x", date(2020, 1, 1))
+
+
+def test_a_newer_format_is_refused_not_misread(home):
+    (put(home, JAN_1).folder / "manifest.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(PressboxError, match="newer Pressbox"):
+        _ = find_edition(home, "x").label
+
+
+def test_the_record_takes_the_last_forecast_before_the_game_and_cannot_be_rewritten(home):
+    put(home, JAN_1, 0.51, "2024-01-01T11:00:00+00:00")
+    put(home, JAN_8, 0.52, "2024-01-08T11:00:00+00:00")
+    put(home, JAN_8, 0.53, "2024-01-09T11:00:00+00:00")  # a correction on the morning of the game
+    put(home, JAN_8, 0.54, "2024-01-10T03:00:00+00:00")  # after it
+    put(home, JAN_8, 0.99, "2025-01-01T11:00:00+00:00", replay=True)
+    outcome = {"league": "x", "date": GAME_DAY, "event_id": None, "a_id": "b", "b_id": "a", "a_won": False}
+    record = grade(home, SPORT, pl.DataFrame([outcome]), scheduled=True)
+    assert rounded(record).select("kind", "a_name", "p_a").rows() == [("live", "B", 0.47), ("replayed", "B", 0.46)]
+
+
+def test_only_the_last_few_weeks_since_the_first_edition_are_made_up(home):
+    assert missed_weeks(home, SPORT, date(2024, 1, 29)) == []
+    put(home, JAN_8)
+    put(home, date(2024, 1, 22))
+    assert missed_weeks(home, SPORT, date(2024, 1, 29)) == [date(2024, 1, 15)]
+    assert missed_weeks(home, SPORT, date(2024, 7, 1)) == [date(2024, 6, day) for day in (3, 10, 17, 24)]
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers():
+    table = pl.DataFrame({"name": ["=1+1", "@SUM(A1)", "-2+3", "-12"], "n": [-0.00001, -1.5, 0.123456, 1e-4]})
+    assert as_csv(rounded(table)).decode().split() == [
+        "name,n",
+        "'=1+1,0",
+        "'@SUM(A1),-1.5",
+        "'-2+3,0.1235",
+        "-12,0.0001",
+    ]
+
+
+def test_sources_never_mix(home):
+    home.use(Source("simulator"))
+    put(home, JAN_1)
+    home.use(None)
+    assert home.simulated
+    assert "simulated" in (home / "editions/x/rankings_2024-01-01.csv").read_text()
+    with pytest.raises(PressboxError, match="never mix"):
+        home.use(Source("folder", "elsewhere"))
