@@ -8,6 +8,7 @@ NBA = League(
     season=("10-27", "06-05"),
     quiet_days=9,  # the All-Star break, and the wait for the finals
     held_out_from=2020,
+    part_names=True,
     rating_means="Points better than an average team on neutral ground, with the players it can expect to field.",
     columns=(
         Column("record", "Record"),

@@ -17,16 +17,18 @@ c = pl.col
 # A rating describes the side that a team can field in a few weeks, so that one night's rest does not move it.
 RATING_GAMES_AHEAD, RATING_DAYS_AHEAD = 10, 14
 HISTORY_WEEKS = 52
+# Until a team plays or a roster is published, some of its players have left for all we know. Average ones stand in.
+SUMMER_TURNOVER = 0.3
 
 
 @dataclass(frozen=True)
 class Doubt:
     """How wrong ratings turn out to be, in points. Chosen on forecasts from frozen dates in the seasons to 2019."""
 
-    settled: float = 2.0
-    opening: float = 2.6
+    settled: float = 2.1
+    opening: float = 2.2
     """Extra on opening night, fading by `games_to_settle`."""
-    games_to_settle: float = 12.0
+    games_to_settle: float = 6.0
     attendance: float = 0.2
     """The spread of the share of games that a player turns out to play."""
     daily_variance: float = 0.1
@@ -47,9 +49,9 @@ def valued_roster(
     """The roster, with each player's `value`: points a game over a newcomer, were both to play all 48 minutes."""
     weights = champion.states[day].effects
     players = roster(data, games, games["season"][-1], day, **options)
-    return players.with_columns(
-        value=pl.sum_horizontal(weights.get(trait, 0.0) * c(trait).cast(pl.Float64) for trait in TRAITS)
-    )
+    value = pl.sum_horizontal(weights.get(trait, 0.0) * c(trait).cast(pl.Float64) for trait in TRAITS)
+    average = (value * c("expected_minutes")).sum() / c("expected_minutes").sum()
+    return players.with_columns(value=value + SUMMER_TURNOVER * (c("unseen") == 1) * (average - value))
 
 
 def team_ratings(champion: Champion, players: pl.DataFrame, teams: pl.DataFrame, day: date) -> pl.DataFrame:

@@ -182,7 +182,8 @@ def simulate(season: Season, simulations: int, seed: int = 0) -> pl.DataFrame:
     batches = list(enumerate(min(BATCH, simulations - start) for start in range(0, simulations, BATCH)))
     counts = fan_out(partial(play_batch, with_settled_seeds(season), seed), batches, prefer="threads")
     totals, places, rounds = (sum(parts) / simulations for parts in zip(*counts, strict=True))
-    at_most = totals.cumsum(axis=1)
+    # Wins are whole numbers. Placing each at the middle of its share keeps the range at 80% on average, not above.
+    percentile = totals.cumsum(axis=1) - totals / 2
     play_in = places[:, 6:10].sum(axis=1) * (season.postseason.season >= FIRST_PLAY_IN)
     odds = (
         np.column_stack([play_in, rounds, places])
@@ -193,7 +194,7 @@ def simulate(season: Season, simulations: int, seed: int = 0) -> pl.DataFrame:
         {
             "games": season.length[:-1],
             "projected_wins": totals @ np.arange(totals.shape[1]),
-            "wins_low": (at_most > 0.1).argmax(axis=1),
-            "wins_high": (at_most >= 0.9).argmax(axis=1),
+            "wins_low": (percentile < 0.1).sum(axis=1),
+            "wins_high": (percentile <= 0.9).sum(axis=1) - 1,
         }
     ).hstack(pl.DataFrame(odds, schema=ODDS + SEEDS, orient="row").fill_nan(None))
