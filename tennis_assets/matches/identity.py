@@ -1,0 +1,116 @@
+"""Decide which known player a source's player is, without ever guessing between namesakes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from tennis_assets.matches.names import parse_name
+from tennis_assets.sides import SIDES, appearances
+
+c = pl.col
+
+SAME_BIRTH = 0.15  # years: ages are rounded, and counted to different days of the event
+OTHER_BIRTH = 1.0
+SAME_ERA = 3.0  # years without a match after which an abbreviated name may be someone else's
+
+
+class Person(NamedTuple):
+    """What one source knows of a player. Times are years, as fractions."""
+
+    id: str
+    name: str
+    country: str | None
+    born: float | None
+    rank: int | None
+    first: float
+    last: float
+    matches: int
+
+
+def people(matches: pl.DataFrame) -> list[Person]:
+    """Everyone in `matches`, sorted by id."""
+    year = 1970 + c("date").cast(pl.Int32) / 365.25
+    return [
+        Person(*row)
+        for row in appearances(matches, "id", "name", "country", "age", "rank", keep=["date"])
+        .group_by("id")
+        .agg(
+            c("name").first(),
+            c("country").last(ignore_nulls=True),
+            (year - c("age")).median().alias("born"),
+            c("rank").last(ignore_nulls=True),
+            year.min().alias("first"),
+            year.max().alias("last"),
+            pl.len(),
+        )
+        .sort("id")
+        .iter_rows()
+    ]
+
+
+def with_ids(matches: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
+    return matches.with_columns(c(f"{side}_id").replace(ids) for side in SIDES) if ids else matches
+
+
+def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
+    """Ids that repeat another's name, country and birth date, each mapped to the id with more matches."""
+    namesakes = defaultdict(list)
+    for person in everyone:
+        namesakes[person.name, person.country].append(person)
+    ids = {}
+    for group in namesakes.values():
+        main = max(group, key=lambda person: person.matches)
+        ids |= {other.id: main.id for other in group if other is not main and _birth_gap(other, main) < SAME_BIRTH}
+    return ids
+
+
+def suspects(newcomers: Iterable[Person], known: Iterable[Person]) -> dict[str, list[Person]]:
+    """For each newcomer's id, the known players with a similar name."""
+    by_key = defaultdict(list)
+    for person in known:
+        for key in parse_name(person.name).keys:
+            by_key[key].append(person)
+    return {
+        person.id: sorted({other for key in parse_name(person.name).keys for other in by_key.get(key, ())})
+        for person in newcomers
+    }
+
+
+def by_votes(votes: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Map each source id to the known id that a clear majority of its linked matches point to."""
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for theirs, ours in votes:
+        tallies[theirs][ours] += 1
+    leaders = {theirs: tally.most_common(1)[0] for theirs, tally in tallies.items()}
+    return {theirs: ours for theirs, (ours, count) in leaders.items() if count > 2 / 3 * tallies[theirs].total()}
+
+
+def by_name(person: Person, candidates: Iterable[Person], taken: set[str]) -> str | None:
+    """The one candidate who can be `person`, or None. `taken` holds ids that the same source lists as someone else."""
+    name = parse_name(person.name)
+    candidates = [other for other in candidates if not _birth_gap(person, other) > OTHER_BIRTH]
+    same_birth = [other for other in candidates if _birth_gap(person, other) < SAME_BIRTH]
+    if alike := [other for other in same_birth if name.resembles(parse_name(other.name))]:
+        return alike[0].id if len(alike) == 1 else None
+    fitting = [other for other in candidates if other.id not in taken and name.fits(parse_name(other.name))]
+    if name.abbreviated or len(fitting) > 1:
+        fitting = [
+            other for other in fitting if other.first - SAME_ERA < person.last and person.first < other.last + SAME_ERA
+        ]
+    return the_one(person, fitting)
+
+
+def the_one(person: Person, candidates: list[Person]) -> str | None:
+    """The only candidate, or the only one whose official rank is anywhere near this player's."""
+    if len(candidates) > 1 and person.rank:
+        candidates = [
+            other for other in candidates if other.rank and 1 / 4 < (other.rank + 30) / (person.rank + 30) < 4
+        ]
+    return candidates[0].id if len(candidates) == 1 else None
+
+
+def _birth_gap(one: Person, other: Person) -> float:
+    """Years between two birth dates; NaN, which fails every comparison, where either is unknown."""
+    return abs(one.born - other.born) if one.born and other.born else float("nan")

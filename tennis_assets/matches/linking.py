@@ -1,0 +1,203 @@
+"""Join the sources into one list in which each match appears once and each player has one id.
+
+Sources are added in order of trust. A row that repeats a known match lends it a match day and odds, and shows
+who its players are. A row that repeats none is a new match.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import polars as pl
+
+from tennis_assets.matches import identity
+from tennis_assets.matches.timing import QUALIFYING, STAGES, in_order_of_play
+from tennis_assets.sides import SIDES, for_both
+
+c = pl.col
+
+SOURCES = ("sackmann", "tennismylife", "oncourt", "plain", "tennis_data")
+SLACK_DAYS = 3  # sources disagree on match days, and an event can start before its listed date
+SEASON = "@"  # `Jones E.` may be another player in another year, so such names are identified season by season
+
+
+class Linked(NamedTuple):
+    matches: pl.DataFrame
+    unlinked: pl.DataFrame  # listing, counted: rows with odds that repeat no other source's match
+
+
+def link_sources(listings: pl.DataFrame) -> Linked:
+    """One league's matches in order of play, from clean rows of any mix of sources."""
+    known = listings.clear()
+    unlinked = [listings.clear().select("listing", counted=pl.lit(True))]
+    for source in SOURCES:
+        rows = listings.filter(c("source") == source)
+        if rows.is_empty():
+            continue
+        if source != "tennis_data":
+            rows = identity.with_ids(rows, identity.second_ids(identity.people(rows)))
+        if known.is_empty():
+            known = rows
+            continue
+        known, left_over = _add_source(known, rows, by_season=source == "tennis_data")
+        unlinked.append(left_over.filter(c("winner_odds").is_not_null()).select("listing", "counted"))
+    return Linked(in_order_of_play(known), pl.concat(unlinked))
+
+
+def _add_source(known: pl.DataFrame, rows: pl.DataFrame, by_season: bool) -> tuple[pl.DataFrame, pl.DataFrame]:
+    if by_season:
+        rows = rows.with_columns(for_both(lambda s: c(f"{s}_id") + SEASON + c("date").dt.strftime("%Y"), "id"))
+    newcomers, everyone = identity.people(rows), identity.people(known)
+    suspects = identity.suspects(newcomers, everyone)
+    theirs, ours = _brief(rows), _both_ways(_brief(known), rows)
+
+    links = _same_players(theirs, ours, [(who, other.id) for who, others in suspects.items() for other in others])
+    ids = identity.by_votes(_votes(links))
+    links = pl.concat([links, _same_score(*_unlinked(theirs, ours, links), ids)])
+    ids = _identify(newcomers, everyone, suspects, _votes(links), by_season)
+    links = pl.concat([links, _same_players(*_unlinked(theirs, ours, links), list(ids.items()))])
+
+    left_over = identity.with_ids(rows.join(links, on="listing", how="anti", maintain_order="left"), ids)
+    left_over = _into_known_events(left_over, rows, known, links)
+    new = left_over.filter("counted", c("winner_id") != c("loser_id")).select(known.columns)
+    return pl.concat([_enriched(known, rows, links), new]), left_over
+
+
+def _brief(rows: pl.DataFrame) -> pl.DataFrame:
+    early = c("stage").is_between(STAGES["R128"], STAGES["R16"])
+    return rows.select(
+        "listing",
+        "score",
+        "day",
+        one="winner_id",
+        two="loser_id",
+        qualifying=QUALIFYING,
+        phase=pl.when(early).then(STAGES["R128"]).when(QUALIFYING).then(0).otherwise("stage"),
+        earliest=pl.min_horizontal("date", "day") - pl.duration(days=SLACK_DAYS),
+        latest=c("known_on") + pl.duration(days=SLACK_DAYS),
+    )
+
+
+def _both_ways(ours: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Known matches of the period that `rows` cover, either way round, since sources can disagree on the winner."""
+    ours = ours.filter(c("latest") >= rows["date"].min(), c("earliest") <= rows["known_on"].max())
+    mirrored = c("score").str.replace_all(r"(\d+)-(\d+)", "${2}-${1}")
+    return pl.concat(
+        [ours.with_columns(swapped=False), ours.with_columns(one="two", two="one", score=mirrored, swapped=True)]
+    ).rename(lambda name: f"our_{name}")
+
+
+def _same_players(theirs: pl.DataFrame, ours: pl.DataFrame, maybe: list[tuple[str, str]]) -> pl.DataFrame:
+    """Link rows whose two players may be those of a known match at that time, with the same score or round."""
+    for side in ("one", "two"):
+        theirs = theirs.join(pl.DataFrame(maybe, {side: pl.String, f"our_{side}": pl.String}, orient="row"), on=side)
+    pairs = theirs.join(ours, on=["our_one", "our_two"])
+    return _best(pairs.filter((c("score") == c("our_score")) | (c("phase") == c("our_phase"))))
+
+
+def _same_score(theirs: pl.DataFrame, ours: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
+    """Link on one identified player, the round and the score. This finds players who changed their names."""
+    ours = ours.filter(~c("our_swapped"))
+    pairs = [
+        theirs.filter(~c(other).is_in(list(ids)))
+        .with_columns(c(side).replace_strict(ids, default=None, return_dtype=pl.String).alias(f"our_{side}"))
+        .with_columns(our_score="score", our_phase="phase")
+        .join(ours, on=[f"our_{side}", "our_score", "our_phase"])
+        for side, other in (("one", "two"), ("two", "one"))
+    ]
+    return _best(pl.concat(pairs, how="diagonal"))
+
+
+def _best(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Keep pairs that overlap in time, one to one, preferring the same score and then the nearest day."""
+    pairs = pairs.filter(
+        c("day").is_between("our_earliest", "our_latest") | c("our_day").is_between("earliest", "latest"),
+        c("qualifying") == c("our_qualifying"),
+    ).sort(c("score").ne_missing(c("our_score")), (c("day") - c("our_day")).abs(), "listing", "our_listing")
+    return (
+        pairs.filter(c("listing").is_first_distinct())
+        .filter(c("our_listing").is_first_distinct())
+        .select("listing", "our_listing", "our_swapped", "one", "our_one", "two", "our_two")
+    )
+
+
+def _unlinked(theirs: pl.DataFrame, ours: pl.DataFrame, links: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return theirs.join(links, on="listing", how="anti"), ours.join(links, on="our_listing", how="anti")
+
+
+def _votes(links: pl.DataFrame) -> list[tuple[str, str]]:
+    return links.select("one", "our_one").rows() + links.select("two", "our_two").rows()
+
+
+def _identify(
+    newcomers: list[identity.Person],
+    everyone: list[identity.Person],
+    suspects: dict[str, list[identity.Person]],
+    votes: list[tuple[str, str]],
+    by_season: bool,
+) -> dict[str, str]:
+    """An id for every newcomer: by linked matches, else by the same name's links in nearby seasons, else by name."""
+    ids = identity.by_votes(votes)
+    taken = set() if by_season else set(ids.values())
+    known = {person.id: person for person in everyone}
+    linked_before = defaultdict(set)
+    for who, ours in set(votes) if by_season else ():
+        name, season = who.rsplit(SEASON, 1)
+        for year in range(int(season) - 2, int(season) + 3):
+            linked_before[f"{name}{SEASON}{year}"].add(known[ours])
+    for person in newcomers:
+        if person.id not in ids:
+            found = identity.the_one(person, sorted(linked_before[person.id]))
+            own_id = person.id.rsplit(SEASON, 1)[0] if by_season else person.id
+            ids[person.id] = found or identity.by_name(person, suspects[person.id], taken) or own_id
+    return ids
+
+
+def _into_known_events(
+    left_over: pl.DataFrame, rows: pl.DataFrame, known: pl.DataFrame, links: pl.DataFrame
+) -> pl.DataFrame:
+    """File new rows under the known event that their neighbours linked to, and say which of them count.
+
+    A main-draw row that is missing from an event whose final is known is a faulty repeat, not a further match.
+    """
+    ours = known.select(
+        our_listing="listing",
+        our_event_id="event_id",
+        our_event="event",
+        over=(c("round") == "F").any().over("event_id"),
+    )
+    events = (
+        links.join(rows.select("listing", "event_id"), on="listing")
+        .join(ours, on="our_listing")
+        .group_by("event_id", "our_event_id", "our_event", "over")
+        .len()
+        .sort("len", "our_event_id")
+        .unique("event_id", keep="last")
+    )
+    return left_over.join(events, on="event_id", how="left", maintain_order="left").with_columns(
+        event_id=pl.coalesce("our_event_id", "event_id"),
+        event=pl.coalesce("our_event", "event"),
+        counted=QUALIFYING | ~c("over").fill_null(False) | (c("source") == "plain"),
+    )
+
+
+def _enriched(known: pl.DataFrame, rows: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """Known matches, with the day and the odds of the rows that repeat them."""
+    other = dict(zip(SIDES, reversed(SIDES), strict=True))
+    lent = links.join(rows, on="listing").select(
+        *for_both(lambda s: pl.when("our_swapped").then(f"{other[s]}_odds").otherwise(f"{s}_odds"), "lent"),
+        listing="our_listing",
+        lent_day=pl.when("exact").then("day"),
+        lent_details=pl.when("exact", c("winner_served").is_not_null()).then("day"),
+    )
+    dated = ~c("exact") & c("lent_day").is_not_null()
+    return (
+        known.join(lent, on="listing", how="left", maintain_order="left")
+        .with_columns(
+            *for_both(lambda side: pl.coalesce(f"{side}_odds", f"{side}_lent"), "odds"),
+            day=pl.when(dated).then("lent_day").otherwise("day"),
+            known_on=pl.when(dated).then("lent_day").otherwise("known_on"),
+            detailed_on=pl.min_horizontal("detailed_on", "lent_details"),
+            exact=c("exact") | dated,
+        )
+        .select(known.columns)
+    )

@@ -1,0 +1,59 @@
+"""Compare players' names across sources that write `Juan Martin del Potro` or `Del Potro J.M.`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+PARTICLES = frozenset({"de", "del", "der", "den", "di", "da", "van", "von", "la", "le", "el", "al", "jr"})
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name as lower-case words: the given name (or as much of it as is written) and the rest."""
+
+    given: str
+    rest: tuple[str, ...]
+    abbreviated: bool
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset((self.given, *self.rest))
+
+    @property
+    def keys(self) -> set[str]:
+        """Loose keys, at least one of which most spellings of the same name share."""
+        surnames = {word for word in self.rest if word not in PARTICLES} | {"".join(self.rest)}
+        return {f"{word} {self.given[:1]}" for word in surnames} | {" ".join(sorted(self.words))}
+
+    def fits(self, other: "Name") -> bool:
+        """Whether the two could be one person's name, with no word left unexplained on both sides."""
+        if self.abbreviated or other.abbreviated:
+            given = self.given.startswith(other.given) or other.given.startswith(self.given)
+            return given and (set(self.rest) <= set(other.rest) or set(other.rest) <= set(self.rest))
+        return self.words == other.words or self.given + "".join(self.rest) == other.given + "".join(other.rest)
+
+    def resembles(self, other: "Name") -> bool:
+        """A looser test, for names whose birth dates agree. It still tells twins apart."""
+        return self.given[:3] == other.given[:3] or self.fits(other)
+
+
+def words(text: str) -> list[str]:
+    unaccented = "".join(ch for ch in unicodedata.normalize("NFKD", text) if not unicodedata.combining(ch))
+    return re.findall(r"[^\W_]+", unaccented.casefold().replace("'", ""))
+
+
+@cache
+def parse_name(text: str) -> Name:
+    """Split a name. One that ends in initials has the surname first."""
+    if surname_first := re.fullmatch(r"(.+?)\s+((?:[^\s.]{1,4}\.[\s-]*)+[A-Z]?)", text.strip()):
+        surname, initials = map(words, surname_first.groups())
+        if surname and initials and initials != ["jr"]:
+            return Name(initials[0], tuple(surname), abbreviated=True)
+    given, *rest = words(text) or [text]
+    return Name(given, tuple(rest), abbreviated=False)
+
+
+def slug(text: str) -> str:
+    """The id of a player known by name alone. `Del Potro J.M.` and `Del Potro J. M.` get the same."""
+    return "-".join(words(text)) or text

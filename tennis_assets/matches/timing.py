@@ -1,0 +1,74 @@
+"""When a match was played. Most sources date a match by its event's first day, so the day is bounded by the round."""
+
+import numba
+import numpy as np
+import polars as pl
+
+from tennis_assets.sides import SIDES
+
+c = pl.col
+
+# Sources name early rounds by the players left (R32) or by count (R1); both sort correctly within one event.
+STAGES = {
+    **{"Q1": 0, "Q2": 1, "Q3": 2, "Q4": 3, "ER": 4},
+    **{"R128": 5, "R64": 6, "R32": 7, "R16": 8, "R1": 5, "R2": 6, "R3": 7, "R4": 8},
+    **{"RR": 9, "QF": 10, "SF": 11, "BR": 12, "F": 13},
+}
+MAIN_DRAW = STAGES["ER"]
+STAGE = c("round").replace_strict(STAGES, default=STAGES["RR"], return_dtype=pl.Int8)
+QUALIFYING = c("stage") < MAIN_DRAW
+
+# Days before the Monday that closes an event, as (usual, latest). Rain can push the last rounds to that day.
+ONE_WEEK = {"R128": (7, 3), "R64": (7, 3), "R32": (6, 2), "R16": (5, 1), "RR": (5, 1), "QF": (3, 1), "SF": (2, 0)}
+TWO_WEEKS = {"R128": (13, 8), "R64": (11, 7), "R32": (9, 5), "R16": (7, 3), "QF": (5, 2), "SF": (3, 1)}
+
+
+def with_days(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add each row's `stage`, its likeliest `day`, and `known_on`: the latest day on which it can have been played.
+
+    No row's days depend on a row dated after it, so cutting at a date gives the same whatever follows.
+    """
+    # A feed that dates by week gives every match the event's first day. Any later date is a real match day.
+    exact = c("exact") | (c("date") > c("date").min().over("league", "source", "event_id"))
+    two_weeks = (c("level") == "slam") | (c("draw_size") > 64).fill_null(False) | (c("round") == "R128")
+    length = pl.when(two_weeks).then(11).when(c("level") == "team").then(2).otherwise(5)
+    monday = (c("date") + pl.duration(days=length + 6)).dt.truncate("1w")
+    closing = (
+        pl.when(c("level") == "team").then(monday).otherwise(pl.max_horizontal(monday, c("date").dt.offset_by("1w")))
+    )
+
+    def before_closing(which: int, otherwise: int) -> pl.Expr:
+        short, long = (
+            c("round").replace_strict({name: days[which] for name, days in table.items()}, default=otherwise)
+            for table in (ONE_WEEK, TWO_WEEKS)
+        )
+        days = pl.when(c("level") == "team").then(otherwise).when(two_weeks).then(long).otherwise(short)
+        return pl.max_horizontal(c("date"), closing - pl.duration(days=days))
+
+    qualifying_day = c("date") + pl.duration(days=c("stage") - pl.when(c("level") == "slam").then(6).otherwise(2))
+    day = pl.when("exact").then("date").when(QUALIFYING).then(qualifying_day).otherwise(before_closing(0, 1))
+    qualifying_ends = c("date") + pl.duration(days=3)
+    known_on = pl.when("exact").then("date").when(QUALIFYING).then(qualifying_ends).otherwise(before_closing(1, 0))
+    return rows.with_columns(stage=STAGE, exact=exact).with_columns(day=day, known_on=known_on, detailed_on=known_on)
+
+
+def in_order_of_play(matches: pl.DataFrame) -> pl.DataFrame:
+    """Sort by day, except that each player's own matches stay in order of listed date and round.
+
+    Days are often estimates, and match numbers are no guide: they can count down.
+    """
+    matches = matches.sort("date", "stage", "day", "event_id", "listing")
+    numbers = pl.Enum(pl.concat([matches["winner_id"], matches["loser_id"]]).unique())
+    winners, losers = (matches[f"{side}_id"].cast(numbers).to_physical().cast(pl.Int64).to_numpy() for side in SIDES)
+    days = _no_later_than_next(winners, losers, matches["day"].cast(pl.Int64).to_numpy(), len(numbers.categories))
+    return matches[np.argsort(days, kind="stable")]
+
+
+@numba.njit(cache=True)
+def _no_later_than_next(winners: np.ndarray, losers: np.ndarray, days: np.ndarray, players: int) -> np.ndarray:
+    next_day = np.full(players, np.iinfo(np.int64).max)
+    ordered = np.empty(len(days), np.int64)
+    for match in range(len(days) - 1, -1, -1):
+        ordered[match] = min(days[match], next_day[winners[match]], next_day[losers[match]])
+        next_day[winners[match]] = next_day[losers[match]] = ordered[match]
+    return ordered

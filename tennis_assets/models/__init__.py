@@ -1,0 +1,1 @@
+"""The champion, the models that it is compared with, and their tuning."""

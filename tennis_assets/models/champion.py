@@ -1,0 +1,118 @@
+"""The champion: a logistic regression without intercept on the differences between two players' features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from shared.evaluation.tracking import Report
+from shared.evaluation.walk_forward import forecast_report
+from tennis_assets.matches.timing import QUALIFYING
+from tennis_assets.models.features import RIVALRY_DAYS, doubt, features, rivalry, surprises
+from tennis_assets.models.glossary import FEATURES
+from tennis_assets.ratings.conditions import LOWER_LEVEL, MAIN_TOUR
+from tennis_assets.ratings.strength import BEST_OF_FIVE, LOG_ODDS
+from tennis_assets.settings import Fitting
+from tennis_assets.sides import A_WON, a_less_b, by_side, pairings
+from tennis_assets.standings import Standings
+
+c = pl.col
+
+# Matches between players far below the tour move ratings, but say little about the weights that suit the tour.
+NEAR_THE_TOUR = (c("finish") == "completed") & (
+    ~LOWER_LEVEL | (~QUALIFYING & ((c("level") != "itf") | ((c("winner_rank") < 350) & (c("loser_rank") < 350))))
+).fill_null(False)
+
+
+@dataclass(frozen=True)
+class Champion:
+    weights: dict[str, float]
+
+    def predict(self, frame: pl.DataFrame) -> np.ndarray:
+        return 1 / (1 + np.exp(-_design(frame, list(self.weights)) @ list(self.weights.values())))
+
+
+def describe(standings: Standings) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Side a's features less side b's for the matches to learn from, and each player's own today on each surface."""
+    conditions, rated = standings.conditions, standings.rated
+    line, probes = conditions.timeline, standings.probes
+    rows = np.flatnonzero(line.column(NEAR_THE_TOUR))
+    gap = a_less_b(line.matches, rows)
+    doubts = doubt(conditions, rated)
+    gaps, today = {"doubt": doubts[rows].sum(axis=1)}, {"doubt": doubts[probes, 0]}
+    for name, values in features(conditions, rated):
+        gaps[name] = gap(values)
+        today[name] = values[probes, 0].astype(float)
+    return (
+        pairings(line.matches[rows], "best_of", main_tour=MAIN_TOUR).with_columns(**gaps),
+        line.matches[probes].select("surface", id="winner_id").with_columns(**today),
+    )
+
+
+def rivalries(standings: Standings) -> pl.DataFrame:
+    """The `head_to_head` feature today, for each pair of current players who have met."""
+    line = standings.conditions.timeline
+    fading = np.exp((line.day - line.day.max()) / RIVALRY_DAYS)[:, 0]
+    results, games, information = (values[:, 0] * fading for values in surprises(standings.conditions, standings.rated))
+    current = standings.players.filter("priced")["id"].implode()
+    for_a = pl.when(A_WON).then(1).otherwise(-1)
+    pairs = (
+        line.matches.select("winner_id", "loser_id", "finish")
+        .with_columns(results=results, games=games, information=information)
+        .filter(c("finish") == "completed", c("winner_id").is_in(current), c("loser_id").is_in(current))
+        .group_by(**by_side("id"))
+        .agg((c("results", "games") * for_a).sum(), c("information").sum(), a_wins=A_WON.sum(), b_wins=(~A_WON).sum())
+        .sort("a_id", "b_id")
+    )
+    return pairs.with_columns(head_to_head=rivalry(*pairs.select("results", "games", "information").to_numpy().T))
+
+
+def train(table: pl.DataFrame, fitting: Fitting) -> Champion:
+    """Newton's method on the penalised log loss. With no rows, the result is the filter on its own."""
+    names = list(FEATURES)
+    x, won = _design(table, names), table["a_won"].to_numpy()
+    recency = fitting.yearly_decay ** (c("season").max() - c("season"))
+    importance = (
+        table.select(recency * pl.when("main_tour").then(1).otherwise(fitting.below_tour_weight)).to_series().to_numpy()
+    )
+    prior = np.array([LOG_ODDS * (name == "strength") for name in names])
+    weights = prior.copy()
+    for _ in range(25):
+        p = 1 / (1 + np.exp(-x @ weights))
+        slope = x.T @ (importance * (won - p)) - fitting.shrinkage * (weights - prior)
+        scaled = x * np.sqrt(importance * p * (1 - p))[:, None]
+        step = np.linalg.solve(scaled.T @ scaled + fitting.shrinkage * np.eye(len(names)), slope)
+        weights += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return Champion(dict(zip(names, weights.round(6).tolist(), strict=True)))
+
+
+def report(model: Champion, table: pl.DataFrame) -> Report:
+    """The weights, and scores on the matches that they were fitted to."""
+    from shared.evaluation.plots import bar_chart
+
+    weights = dict(sorted(model.weights.items(), key=lambda item: -abs(item[1])))
+    learned = Report(
+        plots={"weights": bar_chart("The champion's weights", weights, "Log-odds for one unit")},
+        tables={"weights": pl.DataFrame({"feature": list(weights), "weight": list(weights.values())})},
+    )
+    return learned | forecast_report(table, model.predict(table)) if table.height else learned
+
+
+def price_tables(model: Champion, today: pl.DataFrame, rivals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The numbers that `pricing` needs. Best of five is priced as at a Grand Slam, where nearly all of it is played."""
+    ordinary = pl.sum_horizontal(c(name) * weight for name, weight in model.weights.items())
+    at_slam = ordinary + c("strength") * model.weights["strength_at_slam"]
+    scores = pl.concat(
+        today.select("id", "surface", "doubt", best_of=best_of, score=score, stretch=stretch)
+        for best_of, score, stretch in ((3, ordinary, 1.0), (5, at_slam, BEST_OF_FIVE))
+    )
+    return scores.sort("id", "surface", "best_of"), rivals.with_columns(
+        edge=c("head_to_head") * model.weights["head_to_head"]
+    )
+
+
+def _design(table: pl.DataFrame, names: list[str]) -> np.ndarray:
+    stretch = pl.when(c("best_of") == 5).then(BEST_OF_FIVE).otherwise(1.0) / (1 + c("doubt").cast(pl.Float64)).sqrt()
+    return table.select(names).to_numpy() * table.select(stretch).to_numpy()

@@ -1,0 +1,45 @@
+"""The one frame that every reader gives."""
+
+import polars as pl
+
+from shared.data.reading import row_error
+from tennis_assets.matches.names import slug
+from tennis_assets.sides import SIDES
+from tennis_assets.tables import RawGames
+
+c = pl.col
+
+SURFACES = {"hard": "hard", "clay": "clay", "grass": "grass", "carpet": "carpet", "greenset": "hard", "indoor": "hard"}
+TOUR_IN_FILE_NAME = c("file").str.to_lowercase().str.extract(r"(?:^|[^a-z])(atp|wta)[^/]*$")
+TOUR_IN_PATH = pl.coalesce(TOUR_IN_FILE_NAME, c("file").str.to_lowercase().str.extract(r"(?:^|/)(atp|wta)/"))
+
+
+def raw_games(rows: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
+    """`rows` and `columns` in the shape of `RawGames`. What a source lacks is null."""
+    rows = rows.with_columns(**columns)
+    if (unplaced := rows.filter(c("league").is_null())).height:
+        raise row_error(unplaced, "nothing says which tour this is. Put `atp` or `wta` in the file's name.")
+    lacking = [pl.lit(None).alias(name) for name in RawGames.column_names() if name not in rows]
+    # Only a row that is already faulty, such as two spliced together, has numbers too large for their columns.
+    return rows.with_columns(lacking).select(RawGames.column_names()).cast(RawGames.create_empty().schema, strict=False)
+
+
+def both(**facts: tuple[pl.Expr, pl.Expr]) -> dict[str, pl.Expr]:
+    """`rank=(a, b)` as `winner_rank=a, loser_rank=b`."""
+    return {f"{side}_{fact}": value for fact, pair in facts.items() for side, value in zip(SIDES, pair, strict=True)}
+
+
+def id_from_name(name: pl.Expr) -> pl.Expr:
+    def ids(names: pl.Series) -> pl.Series:
+        return names.replace({name: f"name:{slug(name)}" for name in names.drop_nulls().unique()})
+
+    return name.map_batches(ids, pl.String)
+
+
+def surface(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().replace_strict(SURFACES, default=None, return_dtype=pl.String)
+
+
+def positive(number: pl.Expr) -> pl.Expr:
+    """Feeds write 0 or -1 for a number that they lack."""
+    return pl.when(number > 0).then(number)

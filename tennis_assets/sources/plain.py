@@ -1,0 +1,57 @@
+"""A plain list of results, for anyone's own league: a date, a winner and a loser."""
+
+import polars as pl
+
+from shared.data.layouts import Layout
+from shared.data.reading import read_all, row_error
+from shared.evaluation.markets import decimal_odds
+from tennis_assets.matches.timing import STAGES
+from tennis_assets.sides import SIDES
+from tennis_assets.sources.common import SURFACES, TOUR_IN_PATH, id_from_name, raw_games, surface
+
+c = pl.col
+
+PLAIN = Layout(
+    "plain tennis results",
+    {"date": pl.Date, "winner": pl.String, "loser": pl.String},
+    optional={
+        **dict.fromkeys(("league", "event", "round", "surface", "score"), pl.String),
+        **{f"{side}_{fact}": pl.String for side in SIDES for fact in ("id", "odds")},
+        **{f"{side}_rank": pl.Int64 for side in SIDES},
+        "best_of": pl.Int64,
+    },
+    aliases={"winner": ("winner_name",), "loser": ("loser_name",), "league": ("tour",), "event": ("tournament",)},
+    filled=("date", "winner", "loser"),
+)
+
+TOURS = {"atp": "atp", "men": "atp", "wta": "wta", "women": "wta"}
+ROUND_WORDS = {"FINAL": "F", "SEMIFINAL": "SF", "QUARTERFINAL": "QF"}
+
+
+def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
+    """Rows that name no tour are ranked as `atp`, but only when they are `alone` and cannot land in the wrong one."""
+    rows = read_all(source_files, PLAIN).with_columns(c("league", "surface").str.to_lowercase())
+    for column, allowed in (("league", list(TOURS)), ("surface", list(SURFACES)), ("best_of", [1, 3, 5])):
+        if (faulty := rows.filter(~c(column).is_in(allowed))).height:
+            raise row_error(faulty, f"{column} is '{faulty[column][0]}'. Write one of {', '.join(map(str, allowed))}.")
+    players = {}
+    for side in SIDES:
+        players[f"{side}_id"] = pl.coalesce("plain:" + c(f"{side}_id"), id_from_name(c(side)))
+        players[f"{side}_name"] = c(side)
+        players[f"{side}_odds"] = decimal_odds(c(f"{side}_odds"))
+    if (faulty := rows.filter(players["winner_id"] == players["loser_id"])).height:
+        raise row_error(faulty, "the winner is also the loser. Give namesakes a winner_id and a loser_id.")
+    round_ = c("round").str.to_uppercase().str.replace_all(r"[- ]|S$", "").replace(ROUND_WORDS)
+    event = c("event").fill_null("Results")
+    return raw_games(
+        rows,
+        **players,
+        league=pl.coalesce(c("league").replace(TOURS), TOUR_IN_PATH, pl.lit("atp" if alone else None, pl.String)),
+        source=pl.lit("plain"),
+        event_id=pl.format("plain:{}-{}", c("date").dt.year(), event.str.to_lowercase()),
+        event=event,
+        level=pl.lit("tour"),
+        surface=surface(c("surface")),
+        round=pl.when(round_.is_in(list(STAGES))).then(round_).otherwise(pl.lit("RR")),
+        exact=pl.lit(True),
+    )

@@ -1,0 +1,145 @@
+"""Where every player stands on an edition's date: ratings, ranks and their history."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from shared.ratings.ranking import WEEK, rank, weeks_before
+from tennis_assets.matches.names import parse_name
+from tennis_assets.pricing import SURFACES
+from tennis_assets.ratings.conditions import MAIN_TOUR, Conditions
+from tennis_assets.ratings.strength import LOG_ODDS, Strength, evidence, strength
+from tennis_assets.ratings.timeline import Timeline, tour_clock, with_probes
+from tennis_assets.settings import Settings
+from tennis_assets.sides import SIDES, appearances
+
+c = pl.col
+
+ACTIVE_DAYS = 180  # of the tour's calendar
+PRICED_DAYS = 730
+FEWEST_MATCHES = 10
+REMEMBERED_MATCHES = 100  # on the main tour, for a retired player to stay in the look-ups
+CHARTED_PLAYERS, CHARTED_WEEKS = 200, 52
+LEAD = timedelta(days=2)  # from an edition to a typical match that it prices, which matters for rest and fatigue
+POINTS = LOG_ODDS * 400 / np.log(10)
+
+
+def in_points(strengths: np.ndarray) -> np.ndarray:
+    return 1500 + POINTS * strengths
+
+
+@dataclass(frozen=True)
+class Standings:
+    """One league's filter, run through `matches` and on to the week of `as_of`."""
+
+    matches: pl.DataFrame
+    as_of: date
+    settings: Settings
+
+    @cached_property
+    def _history(self) -> Timeline:
+        return Timeline.of(self.matches)
+
+    @cached_property
+    def _everyone(self) -> pl.DataFrame:
+        """Idle time runs to the league's last match, so that a long break does not empty the ranking."""
+        players = self._history.players
+        clock = tour_clock(players["last_match"])
+        idle = clock.max() - clock
+        enough = pl.min_horizontal(FEWEST_MATCHES, c("matches").filter("recent").median())
+        return players.with_columns(recent=idle <= ACTIVE_DAYS, priced=idle <= PRICED_DAYS).with_columns(
+            ranked=c("recent") & (c("matches") >= enough)
+        )
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        return Conditions(with_probes(self._history, self._everyone.filter("priced")["id"], self.as_of + LEAD))
+
+    @cached_property
+    def rated(self) -> Strength:
+        return strength(evidence(self.conditions), self.settings)
+
+    @property
+    def probes(self) -> slice:
+        return slice(self.matches.height, None)
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        """Current players with their ratings, and the well-known retired ones without."""
+        by_surface = in_points(self.rated.on_surface[self.probes, 0]).reshape(-1, len(SURFACES))
+        ratings = (
+            self._everyone.filter("priced")
+            .select("id")
+            .with_columns(
+                rating=in_points(self.rated.overall[self.probes, 0])[:: len(SURFACES)],
+                **{f"{surface}_rating": by_surface[:, place] for place, surface in enumerate(SURFACES)},
+            )
+        )
+        on_tour = appearances(self.matches.filter(MAIN_TOUR).select("winner_id", "loser_id"), "id")["id"].value_counts()
+        remembered = on_tour.filter(c("count") >= REMEMBERED_MATCHES)["id"].implode()
+        listed = self._everyone.filter(c("priced") | c("id").is_in(remembered))
+        age = ((pl.lit(self.as_of) - c("born")).dt.total_days() / 365.25).floor()
+        return listed.join(ratings, on="id", how="left", maintain_order="left").with_columns(age=age)
+
+    @cached_property
+    def week_ago(self) -> pl.DataFrame:
+        """The ranked players' ratings in the edition of seven days earlier."""
+        then = self.as_of - WEEK
+        served = [f"{side}_served" for side in SIDES]
+        matches = self.matches.filter(c("known_on") < then).with_columns(
+            pl.when(c("detailed_on") < then).then(c(served)).name.keep()
+        )
+        players = Standings(matches, then, self.settings).players if matches.height else self.players.clear()
+        return players.filter("ranked").select("id", "rating")
+
+    @cached_property
+    def _after_each_match(self) -> pl.DataFrame:
+        rating = in_points(self.rated.after[: self.matches.height]).ravel()
+        played = appearances(self.matches, "id", keep=["known_on"]).with_columns(rating=rating)
+        return played.join(self.players, on="id", how="semi", maintain_order="left")
+
+    def careers(self) -> pl.DataFrame:
+        """Each listed player's rating after the last match of every month played."""
+        months = self._after_each_match.group_by("id", month=c("known_on").dt.truncate("1mo"))
+        return months.agg(c("rating").last().round(), date=c("known_on").max()).sort("id", "date")
+
+    def rating_history(self) -> pl.DataFrame:
+        """The leaders' ratings week by week. The last two weeks are those of the rankings."""
+        leaders = self.players.filter("ranked").sort("rating", "id", descending=[True, False]).head(CHARTED_PLAYERS)
+        results = self._after_each_match.join(leaders, on="id", how="semi", maintain_order="left")
+        earlier = (
+            pl.DataFrame({"date": weeks_before(self.as_of, CHARTED_WEEKS)[:-2]})
+            .join(leaders.select("id"), how="cross", maintain_order="left_right")
+            .join_asof(
+                results.sort("known_on", maintain_order=True),
+                left_on="date",
+                right_on="known_on",
+                by="id",
+                allow_exact_matches=False,
+                check_sortedness=False,
+            )
+        )
+        last_week = self.week_ago.join(leaders, on="id", how="semi").with_columns(date=self.as_of - WEEK)
+        weeks = (earlier, last_week, leaders.with_columns(date=self.as_of))
+        return pl.concat(week.select("id", "date", "rating") for week in weeks).drop_nulls().sort("id", "date")
+
+
+def rankings(players: pl.DataFrame) -> pl.DataFrame:
+    """Active players in order of rating, with their place on each surface."""
+    week_ago = players.select("id", rating="rating_week_ago").drop_nulls()
+    return rank(players.filter("ranked"), week_ago).with_columns(
+        c(f"{surface}_rating").round(6).rank("ordinal", descending=True).alias(f"{surface}_rank")
+        for surface in SURFACES
+    )
+
+
+def spellings(players: pl.DataFrame) -> pl.DataFrame:
+    """Each player's name, then the surname and initial that bookmakers use."""
+    rows = []
+    for id_, name in players.select("id", "name").rows():
+        parts = parse_name(name)
+        rows += [(id_, name), (id_, " ".join([*parts.rest, parts.given[0]]))] if parts.rest else [(id_, name)]
+    return pl.DataFrame(rows, {"id": pl.String, "spelling": pl.String}, orient="row")

@@ -1,0 +1,236 @@
+"""The tennis tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import dataframely as dy
+
+from shared.data import tables
+from tennis_assets.models.glossary import FEATURES, FROM_ODDS, FROM_RESULTS
+from tennis_assets.pricing import SURFACES
+from tennis_assets.sides import SIDES
+
+
+def _family(columns: Mapping[str, dy.Column]) -> Any:
+    """A base class for columns that are alike, and so are not written out one by one."""
+    return type("Family", (dy.Schema,), dict(columns))
+
+
+def _gaps(meanings: Mapping[str, str]) -> Any:
+    return _family({name: dy.Float32(description=f"Side a less side b: {text}.") for name, text in meanings.items()})
+
+
+def _for_both_sides(**facts: tuple[type[dy.Column], str]) -> Any:
+    return _family(
+        {
+            f"{side}_{fact}": kind(nullable=True, description=f"The {side}'s {meaning}.")
+            for side in SIDES
+            for fact, (kind, meaning) in facts.items()
+        }
+    )
+
+
+class _Listed(tables.ByLeague):
+    listing = dy.Int32(nullable=True, description="The row's number in `raw_games`.")
+    source = dy.String(description="sackmann, tennismylife, oncourt, tennis_data or plain.")
+    event_id = dy.String(nullable=True, description="The tournament's id in that source.")
+    event = dy.String(nullable=True, description="The tournament's name.")
+    level = dy.String(description="slam, masters, tour, team, challenger, itf, exhibition or casual (never rated).")
+    surface = dy.String(nullable=True, description="hard, clay, grass or carpet.")
+    best_of = dy.Int8(nullable=True, description="The most sets that could be played.")
+    draw_size = dy.Int32(nullable=True, description="Players in the draw.")
+    round = dy.String(nullable=True, description="Q1 to Q4, R128 to R16 or R1 to R4, RR, QF, SF, BR or F.")
+    date = dy.Date(nullable=True, description="The date as listed: the match's day, or the first of its event.")
+    exact = dy.Bool(description="Whether the match's own day is known.")
+    score = dy.String(nullable=True, description="The score, from the winner's side.")
+
+
+class _FromFile(dy.Schema):
+    file = dy.String(description="The source file.")
+    row = dy.Int64(description="The row in that file.")
+    problem = dy.String(nullable=True, description="Why the row cannot be used.")
+
+
+_Players = _for_both_sides(
+    id=(dy.String, "id"),
+    name=(dy.String, "name"),
+    country=(dy.String, "country code"),
+    hand=(dy.String, "playing hand: R, L or U for unknown"),
+    height=(dy.Float32, "height in centimetres"),
+    age=(dy.Float32, "age in years"),
+    entry=(dy.String, "way into the draw, such as Q, WC or LL"),
+    rank=(dy.Int32, "official rank before the event"),
+    points=(dy.Int32, "official ranking points before the event"),
+    served=(dy.Int32, "points served"),
+    serves_won=(dy.Int32, "points won on serve"),
+    aces=(dy.Int32, "aces"),
+    odds=(dy.Float64, "decimal odds: Pinnacle's where the source has them"),
+)
+_Tallies = _for_both_sides(sets=(dy.Int8, "sets"), games=(dy.Int16, "games"))
+_SurfaceRatings = _family(
+    {f"{s}_rating": dy.Float64(nullable=True, description=f"The rating on {s}.") for s in SURFACES}
+)
+_SurfaceRanks = _family({f"{s}_rank": dy.Int32(description=f"The place by rating on {s}.") for s in SURFACES})
+_Features, _EloFeatures = _gaps(FEATURES), _gaps(FROM_RESULTS | FROM_ODDS)
+
+
+class RawGames(_Listed, _Players, _FromFile):
+    pass
+
+
+class SetAside(tables.SetAside):
+    """Rows that are not rated, and why."""
+
+
+class Outcomes(tables.Outcomes):
+    """Every completed match in the files, once."""
+
+    surface = dy.String(description="hard, clay, grass or carpet.")
+    best_of = dy.Int8(description="The most sets that could be played.")
+
+
+class UnlinkedOdds(tables.ByLeague):
+    """Rows with odds that repeat no match of a more trusted source."""
+
+    file = dy.String(description="The source file.")
+    row = dy.Int64(description="The row in that file.")
+    date = dy.Date(description="The match's day.")
+    event = dy.String(nullable=True, description="The tournament.")
+    winner_name = dy.String(description="The winner, as the row has it.")
+    loser_name = dy.String(description="The loser.")
+    counted = dy.Bool(description="True for a match that no other source has; false for a link that failed.")
+
+
+class Matches(_Listed, _Players, _Tallies):
+    finish = dy.String(description="completed, retired or walkover.")
+    stage = dy.Int8(description="The round's place in its event, from 0 for the first qualifying round.")
+    day = dy.Date(description="The match's day, or the likeliest one.")
+    known_on = dy.Date(description="The match's day, or the latest that it could be.")
+    detailed_on = dy.Date(description="The same for its serve statistics, which may come from a source dated by week.")
+
+
+class Elo(tables.ByLeague):
+    date = dy.Date(description="The match's day, or the latest that it could be.")
+    event = dy.String(nullable=True, description="The tournament.")
+    id = dy.String(description="The player. Each match has a row for both.")
+    name = dy.String(description="The player's name.")
+    won = dy.Bool(description="Whether the player won.")
+    elo = dy.Float32(description="Elo by set, before the match.")
+    elo_after = dy.Float32(description="The same, after it.")
+    sets = dy.Int32(description="Sets played before the match.")
+    court_elo = dy.Float32(description="Clay or non-clay Elo, as the match was.")
+    court_sets = dy.Int32(description="Sets played on that kind of court.")
+    recent_elo = dy.Float32(description="Elo over the last nine months on that kind of court.")
+    mixed_elo = dy.Float32(description="The mean of overall and court Elo, from 50 sets on that kind of court.")
+    mixed_elo_2 = dy.Float32(description="The mean of those and the nine-month Elo, from 20 recent sets.")
+    margin_elo = dy.Float32(description="Elo by the gap in games.")
+    peak_elo = dy.Float32(description="The highest `elo_after` so far.")
+    days_since_peak = dy.Int32(description="Days since then.")
+
+
+class _Labelled(tables.Pairing):
+    season = dy.Int32(description="The season.")
+    a_won = dy.Bool(description="Whether side a won.")
+    best_of = dy.Int8(description="The most sets that could be played.")
+    main_tour = dy.Bool(description="Whether it is a main-draw match of a tour event. Back-tests score these.")
+
+
+class Features(_Labelled, _Features):
+    """What the champion knew before each completed match on or near the tour."""
+
+    doubt = dy.Float32(description="How far the two players, together, make the match harder to call.")
+
+
+class PlayerFeatures(
+    tables.ByLeague,
+    _family({name: dy.Float64(description=f"The player's own: {text}.") for name, text in FEATURES.items()}),  # type: ignore[misc]
+):
+    """The champion's features for each current player, before an opening match at a neutral tour event."""
+
+    id = dy.String(description="The player.")
+    surface = dy.String(description="hard, clay or grass.")
+    doubt = dy.Float64(description="How far the player makes a match harder to call.")
+
+
+class _Meetings(tables.ByLeague):
+    a_id = dy.String(description="The player with the lower id.")
+    b_id = dy.String(description="The other.")
+    a_wins = dy.Int32(description="Completed matches that a has won against b.")
+    b_wins = dy.Int32(description="Those that b has won.")
+
+
+class Rivalries(_Meetings):
+    """Current players who have met."""
+
+    head_to_head = dy.Float64(description="Side a's results beyond the filter's forecast in those meetings.")
+
+
+class HeadToHead(_Meetings):
+    """What earlier meetings add to a price."""
+
+    edge = dy.Float64(description="Added to a's lead in score.")
+
+
+class PlayerScores(tables.ByLeague):
+    """The numbers from which any pairing is priced."""
+
+    id = dy.String(description="The player.")
+    surface = dy.String(description="hard, clay or grass.")
+    best_of = dy.Int8(description="3 or 5.")
+    score = dy.Float64(description="The champion's weights times the player's features.")
+    doubt = dy.Float64(description="Shrinks a lead in score.")
+    stretch = dy.Float64(description="Widens a lead in a longer match.")
+
+
+class _Profile(_SurfaceRatings):
+    country = dy.String(nullable=True, description="The country code.")
+    age = dy.Int32(nullable=True, description="Age in years.")
+    official_rank = dy.Int32(nullable=True, description="The tour's own rank, as listed for the player's last match.")
+    matches = dy.Int32(description="Matches rated.")
+    last_match = dy.Date(description="The day of the last, or the latest that it could be.")
+
+
+class _Named(tables.ByLeague):
+    id = dy.String(description="The player.")
+    name = dy.String(description="The player's name.")
+
+
+class Players(_Named, _Profile):
+    """Current players, and retired ones with a long career on the tour."""
+
+    rating_week_ago = dy.Float64(nullable=True, description="The rating seven days earlier, if ranked then.")
+    rating = dy.Float64(nullable=True, description="The rating across surfaces. Null after two years without a match.")
+    ranked = dy.Bool(description="Whether the player is active, and has played enough to be ranked.")
+
+
+class Rankings(tables.Rankings, _SurfaceRanks, _Profile):
+    """Active players, overall and by surface, beside the official rank."""
+
+
+class RatingHistory(tables.RatingHistory):
+    """The leading players' ratings over the last year, week by week."""
+
+
+class Careers(tables.ByLeague):
+    """Each listed player's rating, month by month."""
+
+    id = dy.String(description="The player.")
+    date = dy.Date(description="The player's last match of the month.")
+    rating = dy.Int16(description="The rating after it.")
+
+
+class Spellings(tables.Spellings):
+    """The names that look-ups accept."""
+
+
+class EloFeatures(_Labelled, _EloFeatures):
+    fewest_sets = dy.Int32(description="Sets played so far by the less experienced player.")
+
+
+class Staking(tables.ByLeague):
+    model = dy.String(description="The model.")
+    bets = dy.Int64(description="Bets placed.")
+    roi = dy.Float64(nullable=True, description="Profit per unit staked.")
+    roi_low = dy.Float64(nullable=True, description="The low end of its 95% interval.")
+    roi_high = dy.Float64(nullable=True, description="The high end.")
+    verdict = dy.String(description="What that interval allows one to say.")
