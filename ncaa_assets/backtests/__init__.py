@@ -1,0 +1,1 @@
+"""How the champion, Elo and the write-up's classifiers would have done."""

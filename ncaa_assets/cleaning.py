@@ -1,0 +1,132 @@
+"""From every source's rows to each Division I game, once."""
+
+from datetime import timedelta
+
+import polars as pl
+
+from ncaa_assets import WOMEN
+from ncaa_assets.boxes import BOX_COLUMNS, SIDES, by_team, swap_sides
+from ncaa_assets.linking import PRECEDENCE, relabel
+from ncaa_assets.seasons import EVENT, POSTSEASON, REGULAR
+from ncaa_assets.sources import espn, kaggle
+
+c = pl.col
+ORDER = ["league", "date", "home_id", "away_id"]
+PAIR = ["league", "low", "high"]
+MOST_POINTS = 250
+EVENT_DAYS = 3
+PLAYED = c("home_score").is_not_null()
+
+
+def clean_games(
+    raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, fields: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The games, and what was set aside."""
+    games = raw.with_columns(item=pl.format("{} at {} ({} ids)", *(c("away_id"), c("home_id")), "source"))
+    for side in SIDES:
+        listed = teams.select("league", "season", c("id").alias(f"{side}_id"), pl.lit(True).alias(f"{side}_listed"))
+        games = relabel(games, links, f"{side}_id")
+        games = games.join(listed, on=["league", "season", f"{side}_id"], how="left", maintain_order="left")
+    scores = c("home_score", "away_score")
+    impossible = (c("home_score") == c("away_score")) | pl.any_horizontal(~scores.is_between(1, MOST_POINTS))
+    aside = []
+    for reason, loses_result in (
+        (c("problem"), True),
+        (c("called_off"), False),
+        (_saying(c("home_listed").is_null() | c("away_listed").is_null(), "a team is not in Division I"), False),
+        (_saying(c("home_id") == c("away_id"), "a team plays itself"), True),
+        (_saying(impossible & (c("source") != "typed"), "the score is impossible"), True),
+    ):
+        aside.append(_set_aside(games, reason, loses_result))
+        games = games.filter(reason.is_null())
+
+    fault = _box_fault()
+    aside.append(_set_aside(games, pl.format("the box score {}; the result is kept", fault), False))
+    games = games.with_columns(pl.when(PLAYED & fault.is_null()).then(c(BOX_COLUMNS)).name.keep())
+    games, repeats = _once_each(games)
+    aside.append(_set_aside(repeats, pl.lit("the game is listed twice"), False))
+    games = _with_events(_with_seeds(games, fields).sort(ORDER))
+    return games, pl.concat(aside).sort("league", "file", "row", "reason")
+
+
+def _saying(condition: pl.Expr, words: str) -> pl.Expr:
+    return pl.when(condition).then(pl.lit(words))
+
+
+def _set_aside(games: pl.DataFrame, reason: pl.Expr, loses_result: bool) -> pl.DataFrame:
+    found = games.with_columns(reason=reason, loses_result=loses_result).drop_nulls("reason")
+    return found.select("league", "date", "file", "row", c("item").fill_null("a game"), "reason", "loses_result")
+
+
+def _box_fault() -> pl.Expr:
+    def adds_up(side: str) -> pl.Expr:
+        fgm, fg3m, ftm = (c(f"{side}_{stat}").cast(pl.Int32) for stat in ("fgm", "fg3m", "ftm"))
+        shots_fit = pl.all_horizontal(c(f"{side}_{shot}m") <= c(f"{side}_{shot}a") for shot in ("fg", "fg3", "ft"))
+        return (2 * fgm + fg3m + ftm == c(f"{side}_score")) & shots_fit
+
+    given = PLAYED & pl.any_horizontal(c(BOX_COLUMNS).is_not_null())
+    return pl.coalesce(
+        _saying(given & pl.any_horizontal(c(BOX_COLUMNS).is_null()), "is incomplete"),
+        _saying(given & ~(adds_up("home") & adds_up("away")), "does not add up"),
+    )
+
+
+def _once_each(games: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The games, and the rows that repeat one within their own source.
+
+    A pair's rows on one day are one game, as are two sources' rows a day apart with the same score. A result beats a
+    fixture and a box score beats none. After that ESPN wins, as it knows the venues best.
+    """
+    low_first = c("home_id") < c("away_id")
+    scores = pl.when(low_first).then(c("home_score") * 1000 + c("away_score"))
+    games = games.with_columns(
+        low=pl.min_horizontal("home_id", "away_id"),
+        high=pl.max_horizontal("home_id", "away_id"),
+        result=scores.otherwise(c("away_score") * 1000 + c("home_score")),
+    ).sort(*PAIR, "date", "result", "source", "file", "row")
+    same_pair = pl.all_horizontal(c(PAIR) == c(PAIR).shift())
+    days, same_result = c("date").diff().dt.total_days(), c("result") == c("result").shift()
+    # Only a user's own league plays double-headers.
+    double_header = (c("source") == "typed") & (c("source").shift() == "typed") & (~same_result).fill_null(False)
+    dated_apart = (days == 1) & same_result & (c("source") != c("source").shift())
+    again = same_pair & (((days == 0) & ~double_header) | dated_apart)
+    ranked = games.with_columns(game=(~again.fill_null(False)).cum_sum()).sort(
+        "game",
+        ~PLAYED,
+        c("home_fga").is_null(),
+        c("source") != espn.SOURCE,
+        c("source").cast(PRECEDENCE),
+        "file",
+        "row",
+    )
+    repeated = ~pl.struct("game", "source").is_first_distinct()
+    return ranked.filter(c("game").is_first_distinct()).drop("game"), ranked.filter(repeated)
+
+
+def _with_seeds(games: pl.DataFrame, fields: pl.DataFrame) -> pl.DataFrame:
+    """Seeds, for games between two of the field after Selection Sunday, and those games' true venues."""
+    for side in SIDES:
+        seeds = fields.select("league", "season", c("id", "seed", "selection_sunday").name.prefix(f"{side}_"))
+        games = games.join(seeds, on=["league", "season", f"{side}_id"], how="left")
+    since = c("date") - c("home_selection_sunday")
+    tournament = (since > timedelta(0)) & c("away_seed").is_not_null()
+    games = games.with_columns(
+        pl.when(tournament).then(c("home_seed", "away_seed")).name.keep(),
+        stage=pl.when(tournament).then(pl.lit(POSTSEASON)).otherwise("stage"),
+    )
+    # Kaggle marks no women's hosts in 2015, and since 2023 marks some at regionals that are neutral.
+    womens = tournament & (c("league") == WOMEN) & (c("source") == kaggle.SOURCE)
+    first_weekend = since < timedelta(days=10)
+    hosted = womens & first_weekend & (c("season") == 2015) & (pl.min_horizontal("home_seed", "away_seed") <= 4)
+    unhosted = womens & ~first_weekend & (c("season") >= 2023)
+    games = games.with_columns(neutral=pl.when(hosted).then(False).when(unhosted).then(True).otherwise("neutral"))
+    return swap_sides(games, hosted & (c("away_seed") < c("home_seed")))
+
+
+def _with_events(games: pl.DataFrame) -> pl.DataFrame:
+    """Mark the later rounds of in-season events, whose pairings hang on results: neutral games in quick succession."""
+    neutral = games.with_row_index("game").filter("neutral", c("source") != "typed", stage=REGULAR)
+    sides = by_team(neutral.select("game", *ORDER, "neutral"))
+    soon = c("date").diff().over("league", "team_id") <= timedelta(days=EVENT_DAYS)
+    later_round = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(sides.filter(soon)["game"].implode())
+    return games.with_columns(stage=pl.when(later_round).then(pl.lit(EVENT)).otherwise("stage"))

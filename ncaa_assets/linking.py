@@ -1,0 +1,113 @@
+"""One id for each team, whichever sources name it. Kaggle's ids win, then ESPN's, then a typed name."""
+
+import polars as pl
+
+from ncaa_assets.boxes import SIDES, by_team
+from ncaa_assets.sources import espn, kaggle, typed
+from shared.data.names import Names, fold
+
+c = pl.col
+KEY = ["league", "source", "id"]
+PRECEDENCE = pl.Enum([kaggle.SOURCE, espn.SOURCE, typed.SOURCE])
+FEWEST_SHARED_GAMES = 3
+
+# Names for one school that no source's own spellings connect.
+ALSO_KNOWN_AS = (
+    ("UAlbany", "SUNY Albany", "Albany"),
+    ("App State", "Appalachian St", "Appalachian State"),
+    ("Miami", "Miami FL"),
+    ("UConn", "Connecticut"),
+    ("UNC", "North Carolina"),
+    ("IU Indianapolis", "IUPUI", "IU Indy"),
+    ("East Texas A&M", "TX A&M Commerce", "Texas A&M-Commerce"),
+)
+
+
+def link(games: pl.DataFrame, teams: pl.DataFrame, spellings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each source's Division I ids with their `team_id`, and all the spellings of each `team_id`."""
+    teams = teams.filter("division_one").sort("season", "id", descending=[True, False])
+    named = pl.concat([teams.select(*KEY, spelling="name"), spellings.select(*KEY, "spelling")])
+    named = named.join(teams, on=KEY, how="semi", maintain_order="left").unique(maintain_order=True)
+    links, spelled = [], []
+    for (league,), own in named.group_by("league", maintain_order=True):
+        known: list[tuple[str, str]] = []
+        played = games.filter(league=league)
+        for source in PRECEDENCE.categories:
+            rows = own.filter(source=source).select("id", "spelling").rows()
+            if not known:
+                ids = {id_: id_ for id_, _ in rows}
+            elif source == espn.SOURCE:
+                ids = _espn_to_kaggle(rows, Names(known), played)
+            else:
+                ids = _typed_to_known(played.filter(source=source), Names(known))
+            known = _with_other_names([*known, *((ids[id_], spelling) for id_, spelling in rows)])
+            links += [(league, source, id_, team_id) for id_, team_id in ids.items()]
+        spelled += [(league, *pair) for pair in known]
+    return _frame(links, [*KEY, "team_id"]), _frame(spelled, ["league", "id", "spelling"])
+
+
+def relabel(rows: pl.DataFrame, links: pl.DataFrame, column: str = "id") -> pl.DataFrame:
+    """Replace a column of a source's ids with team ids, or with null for a team that was never in Division I."""
+    joined = rows.join(links, left_on=["league", "source", column], right_on=KEY, how="left", maintain_order="left")
+    return joined.with_columns(c("team_id").alias(column)).drop("team_id")
+
+
+def merge_teams(teams: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """Each season's teams. Its conferences all come from one source, as two would spell them differently."""
+    teams = relabel(teams.filter("division_one"), links).sort(c("source").cast(PRECEDENCE), "id", "name")
+    season = ["league", "season"]
+    first_to_say = c("source").filter(c("conference").is_not_null()).first().over(season)
+    teams = teams.with_columns(conference=pl.when(c("source") == first_to_say).then("conference"))
+    merged = teams.group_by(*season, "id").agg(c("name").first(), c("conference").drop_nulls().first())
+    return merged.sort(*season, "id")
+
+
+def names_in(spellings: pl.DataFrame, league: str) -> Names:
+    return Names(spellings.filter(league=league).select("id", "spelling").rows())
+
+
+def _frame(rows: list[tuple[str, ...]], columns: list[str]) -> pl.DataFrame:
+    return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
+
+
+def _with_other_names(spellings: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Add the other usual forms of each name, and drop any spelling that an earlier one has claimed."""
+    groups = {fold(name): group for group in ALSO_KNOWN_AS for name in group}
+    others = [(id_, other) for id_, spelling in spellings for other in groups.get(fold(spelling), ())]
+    for id_, spelling in spellings:
+        stem, _, last = fold(spelling).rpartition(" ")
+        if stem and last in ("st", "state"):
+            others += [(id_, f"{stem} st"), (id_, f"{stem} state")]
+    claimed: dict[str, tuple[str, str]] = {}
+    for id_, spelling in [*spellings, *others]:
+        claimed.setdefault(fold(spelling), (id_, spelling))
+    return list(claimed.values())
+
+
+def _espn_to_kaggle(spellings: list[tuple[str, str]], names: Names, games: pl.DataFrame) -> dict[str, str]:
+    """By name, then by schedule. A team that Kaggle lacks keeps ESPN's id, marked so that it cannot collide."""
+    ids: dict[str, str] = {}
+    # Own names come first. A short abbreviation may be another school's in Kaggle's list.
+    own_names = set(Names(spellings).shown.items())
+    for id_, spelling in spellings:
+        found = names.get(spelling) if len(spelling) > 4 or (id_, spelling) in own_names else None
+        if found and id_ not in ids and found not in ids.values():
+            ids[id_] = found
+    ids |= _by_schedule(games, ids)
+    return {id_: ids.get(id_, f"espn-{id_}") for id_, _ in spellings}
+
+
+def _by_schedule(games: pl.DataFrame, ids: dict[str, str]) -> dict[str, str]:
+    """A team is whoever, in Kaggle's files, played its opponents on the same days. No score is looked at."""
+    sides = by_team(games.select("source", "date", "neutral", "home_id", "away_id"))
+    theirs = sides.filter(source=kaggle.SOURCE).select("date", "opp_id", twin="team_id")
+    opponent = c("opp_id").replace_strict(ids, default=None, return_dtype=pl.String)
+    ours = sides.filter(source=espn.SOURCE).select("date", "team_id", opp_id=opponent)
+    votes = ours.join(theirs, on=["date", "opp_id"]).group_by("team_id", "twin").len()
+    clear = (c("len") >= FEWEST_SHARED_GAMES) & (c("len") > c("len").sum().over("team_id") / 2)
+    return dict(votes.filter(clear).select("team_id", "twin").rows())
+
+
+def _typed_to_known(games: pl.DataFrame, names: Names) -> dict[str, str]:
+    sides = pl.concat(games.select("file", "row", id=f"{side}_id") for side in SIDES).sort("file", "row")
+    return dict(zip(sides["id"], typed.find_teams(sides, "id", names), strict=True))

@@ -1,0 +1,109 @@
+"""What the commands work out from an edition."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ncaa_assets.brackets.tournament import Tournament, checked_field, paired
+from ncaa_assets.pricing import Pricer
+from ncaa_assets.seasons import selection_sunday, with_league
+from ncaa_assets.sources import typed
+from shared.data.names import Names, fold
+from shared.data.reading import read, row_error
+from shared.errors import PressboxError
+from shared.publishing.editions import Edition
+
+c = pl.col
+GOALS = {"64": 0, "32": 1, "16": 2, "8": 3, "4": 4, "final": 5, "title": 6}
+GOAL_WORDS = {"eight": "8", "four": "4", "2": "final", "1": "title", "champion": "title"}
+
+
+def season_of_edition(edition: Edition) -> int:
+    return int(edition.table("strengths")["season"][0])
+
+
+def load_tournament(edition: Edition, field_file: Path | None = None, final_four: str | None = None) -> Tournament:
+    """The edition's own field, or one from a file, with the results so far locked."""
+    field = _typed_field(edition, field_file) if field_file else edition.table("field")
+    if field.is_empty():
+        raise PressboxError(
+            f"The edition of {edition.label} has no tournament field, which is known only after Selection Sunday's "
+            "games. Run `pressbox run ncaa` again then, or give --field FILE with columns region, seed and team."
+        )
+    if final_four:
+        regions = Names(((region, region) for region in field["region"]), "region", partial=True)
+        sides = [regions.find(side.strip()) for side in re.split(r"[/,]", final_four)]
+        if len(sides) != 2 or sides[0] == sides[1]:
+            raise PressboxError("--final-four takes two regions that meet, with a slash between them.")
+        stated = paired(field, *sides)
+        if field["meets"].count() and not stated["meets"].equals(field["meets"]):
+            raise PressboxError(f"The field has {sides[0]} meeting {field.filter(region=sides[0])['meets'][0]}.")
+        field = stated
+    return Tournament.build(edition.league, field, edition.table("slots"), edition.table("postseason"))
+
+
+def require_pairing(tournament: Tournament) -> None:
+    if not tournament.is_paired:
+        first, *others = sorted(set(tournament.field["region"]))
+        choices = " or ".join(f'--final-four "{first}/{other}"' for other in others)
+        raise PressboxError(f"Which regions meet in the Final Four? No source says. Add {choices}.")
+
+
+def _typed_field(edition: Edition, path: Path) -> pl.DataFrame:
+    """One file may hold several leagues and seasons. Rows that name neither are taken as this edition's."""
+    season, rows = season_of_edition(edition), read(path, typed.FIELD)
+    if rows.is_empty():
+        raise PressboxError(f"{path} has no teams.")
+    said = rows.with_columns(c("league", "season").forward_fill().over("file"))
+    said = with_league(said.with_columns(c("league").fill_null(edition.league), c("season").fill_null(season)))
+    if (own := said.filter(league=edition.league, season=season)).is_empty():
+        raise row_error(
+            said, f"this field is for {said['league'][0]} {said['season'][0]}, not {edition.league} {season}."
+        )
+    field = typed.field_rows(own).with_columns(id=typed.find_teams(own, "team", edition.names()))
+    field = field.with_columns(line=pl.lit(None, pl.String), selection_sunday=selection_sunday(c("season")))
+    return checked_field(field).join(edition.table("rankings").select("id", "name"), on="id", maintain_order="left")
+
+
+def with_forced(tournament: Tournament, names: Names, wishes: Sequence[str]) -> Tournament:
+    """Each wish is a team, or `team:round` for how far it goes: `Yale:16`. A team alone wins the title."""
+    for wish in wishes:
+        team, _, words = wish.rpartition(":") if ":" in wish else (wish, "", "title")
+        goal = re.sub(r"^(round of|sweet|elite|final(?= ?(four|4))) ?", "", fold(words))
+        if (rounds := GOALS.get(GOAL_WORDS.get(goal, goal))) is None:
+            raise PressboxError(f"{words!r} is not a round. Choose from {', '.join(GOALS)}.")
+        if (id_ := names.find(team.strip())) not in tournament.bracket.entrants:
+            raise PressboxError(f"{names.shown[id_]} is not in the field.")
+        if rounds > GOALS["4"]:
+            require_pairing(tournament)
+        tournament = tournament.forcing(id_, rounds)
+    return tournament
+
+
+def submission_rows(edition: Edition) -> pl.DataFrame:
+    """`ID,Pred` for every pair of one league's teams. Those in the field are priced where they would meet."""
+    pricer, season = Pricer.of(edition), season_of_edition(edition)
+    ids = pricer.strengths["id"].sort().to_list()
+    if foreign := [id_ for id_ in ids if not re.fullmatch(r"[13]\d{3}", id_)]:
+        raise PressboxError(
+            f"A submission needs Kaggle's team ids, and {edition.names().shown[foreign[0]]} has none. "
+            f"Put the {season} competition's files in the home's inbox/ncaa (or the --data folder), and run again."
+        )
+    chances = pricer.matrix(ids)
+    if edition.table("field").height:
+        tournament = load_tournament(edition)
+        bracket, in_slot = tournament.bracket, tournament.chances(pricer)
+        places = np.searchsorted(ids, bracket.entrants)
+        under = [[entrant] for entrant in range(len(places))]
+        for slot, (left, right) in enumerate(bracket.sides):
+            for one, other in ((under[left], under[right]), (under[right], under[left])):
+                chances[np.ix_(places[one], places[other])] = in_slot(slot)[np.ix_(one, other)]
+            under.append(under[left] + under[right])
+    low, high = np.triu_indices(len(ids), 1)
+    pairs = pl.DataFrame(
+        {"low": pl.Series(ids)[low], "high": pl.Series(ids)[high], "Pred": chances[low, high].round(6)}
+    )
+    return pairs.select(pl.format(f"{season}_{{}}_{{}}", "low", "high").alias("ID"), "Pred")

@@ -1,0 +1,56 @@
+"""What one league's edition publishes: rankings, and forecasts of the games ahead."""
+
+from datetime import date, timedelta
+
+import polars as pl
+
+from ncaa_assets.boxes import SIDES, by_team
+from ncaa_assets.pricing import Pricer
+from ncaa_assets.records import season_records
+from shared.ratings.ranking import WEEK, rank, weeks_before
+
+c = pl.col
+LONGEST_SEASON_WEEKS = 52
+
+
+def weeks_to_rate(games: pl.DataFrame, as_of: date) -> list[date]:
+    """The edition's date, and each week back to the one before this season began."""
+    opening = games.filter(season=c("season").max())["date"][0]
+    # Before the first game of all there is nothing to rate.
+    earliest = max(min(opening, as_of) - WEEK, games["date"][0] + timedelta(days=1))
+    return [day for day in weeks_before(as_of, LONGEST_SEASON_WEEKS) if day >= earliest]
+
+
+def rankings(history: pl.DataFrame, games: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:
+    """`history` ends at the edition's date. `games` and `teams` are this season's."""
+    from ncaa_assets.efficiency import adjusted_efficiency
+
+    last = c("date").max()
+    now, results = history.filter(date=last), games.drop_nulls("home_score")
+    opponents = by_team(results).join(now.select("rating", opp_id="id"), on="opp_id", maintain_order="left")
+    table = rank(now, history.filter(date=last - WEEK)).join(teams.select("id", "name", "conference"), on="id")
+    for figures in (
+        season_records(results).select("team_id", "wins", "losses", "rpi"),
+        adjusted_efficiency(results),
+        opponents.group_by("team_id").agg(schedule_strength=c("rating").mean()),
+    ):
+        table = table.join(figures, left_on="id", right_on="team_id", how="left")
+    table = table.with_columns(c("wins", "losses").fill_null(0))
+    # With a hyphen, spreadsheets read 12-3 as a date.
+    return table.with_columns(record=pl.format("{}\u2013{}", "wins", "losses")).sort("rank")
+
+
+def predictions(games: pl.DataFrame, undated: pl.DataFrame | None, teams: pl.DataFrame, pricer: Pricer) -> pl.DataFrame:
+    """Forecasts of the listed games, and of any `undated` tournament games that no source lists yet."""
+    ahead = games.filter(c("home_score").is_null()).select("date", "home_id", "away_id", "neutral")
+    ahead = ahead.with_columns(date_is_estimate=False)
+    if undated is not None:
+        listed = [*ahead["home_id"], *ahead["away_id"]]
+        ahead = pl.concat([ahead, undated.filter(~c("home_id").is_in(listed)).with_columns(date_is_estimate=True)])
+    priced = pricer.price(ahead.with_columns(a_id="home_id", b_id="away_id"))
+    names = dict(teams.select("id", "name").rows())
+    return priced.with_columns(
+        *(c(f"{side}_id").replace(names).alias(f"{side}_team") for side in SIDES),
+        home_team_prob_win="p_a",
+        home_margin="margin",
+    ).sort("date", "home_id", "away_id")

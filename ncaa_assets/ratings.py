@@ -1,0 +1,105 @@
+"""The margin filter, run over scores and box-score components, and each team's own home and road edges."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from ncaa_assets import MEN
+from ncaa_assets.components import COMPONENTS, with_components
+from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
+
+c = pl.col
+HOME_COURT = Effect("at_home", mean=3.3, variance=1.0, season_variance=0.05)
+
+
+@dataclass(frozen=True)
+class RatingSettings:
+    men: FilterSettings = FilterSettings(  # noqa: RUF009
+        margin_variance=95,
+        surprise_cap=40,
+        daily_variance=0.05,
+        carry_over=0.61,
+        long_memory=0.25,
+        memory_decay=0.82,
+        summer_variance=18,
+        group_variance=1,
+        initial_variance=60,
+        newcomer_gap=-5,
+    )
+    women: FilterSettings = FilterSettings(  # noqa: RUF009
+        margin_variance=95,
+        surprise_cap=60,
+        daily_variance=0.1,
+        carry_over=0.7,
+        long_memory=0.24,
+        memory_decay=0.8,
+        summer_variance=25,
+        group_variance=1.2,
+        initial_variance=120,
+        newcomer_gap=-5,
+    )
+    edge_half_life: float = 200.0
+    """In home games, or road games."""
+    edge_prior_games: float = 100.0
+
+    def of(self, league: str) -> FilterSettings:
+        return self.men if league == MEN else self.women
+
+
+def rate(
+    games: pl.DataFrame, teams: pl.DataFrame, days: dict[date, int], settings: RatingSettings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """One league's `Features`, and its `TeamForm` on some days, each given with its season."""
+    league = games["league"][0]
+    filtered = filter_margins(
+        with_components(games).with_columns(at_home=1.0 - c("neutral")),
+        settings.of(league),
+        [HOME_COURT],
+        also=list(COMPONENTS),
+        groups=teams.select("season", "id", group="conference"),
+        states_on=days,
+    )
+    features = filtered.games
+    form = pl.concat(
+        _form(filtered.states[day], teams.filter(season=season)["id"], settings.of(league)).with_columns(
+            league=pl.lit(league), season=season, date=day
+        )
+        for day, season in sorted(days.items())
+    )
+    for name, side in (("host_edge", "home_id"), ("guest_edge", "away_id")):
+        edges = _edges(features, side, settings).rename({"edge": name})
+        features, form = _latest(features, edges, side), _latest(form, edges, "id")
+    level = c("home_rating") + c("away_rating")
+    features = features.with_columns(c("host_edge", "guest_edge") * c("at_home"), level=level * c("at_home"))
+    return features, form
+
+
+def _form(state: State, members: pl.Series, settings: FilterSettings) -> pl.DataFrame:
+    """A row for each of the season's teams, and a last one for the home court."""
+    ids = pl.Series("id", [*state.ids, None], pl.String)
+    member = ids.is_in(members.implode()).fill_null(False).to_numpy()
+    # Margins leave the league's own level unknown, so only the variance against its mean counts.
+    against_mean = state.covariance.diagonal() - 2 * state.covariance[:, member].mean(1)
+    against_mean += state.covariance[np.ix_(member, member)].mean()
+    form = pl.DataFrame({"id": ids, "margin": state.mean, **state.also}).with_columns(
+        variance=against_mean + settings.margin_variance / 2, daily_variance=settings.daily_variance
+    )
+    return form.filter(member | ids.is_null().to_numpy())
+
+
+def _edges(games: pl.DataFrame, side: str, settings: RatingSettings) -> pl.DataFrame:
+    """After each game, a shrunken running mean of how far hosts beat the filter when this team was on that side."""
+    hosted = games.filter(~c("neutral"), c("margin").is_not_null())
+    surprise = (c("margin") - c("expected")).clip(-25, 25).ewm_mean(half_life=settings.edge_half_life)
+    decay = 0.5 ** (1 / settings.edge_half_life)
+    weight = (1 - decay ** pl.int_range(1, pl.len() + 1)) / (1 - decay)
+    return hosted.select("date", team=side, edge=(surprise * weight / (weight + settings.edge_prior_games)).over(side))
+
+
+def _latest(rows: pl.DataFrame, edges: pl.DataFrame, team: str) -> pl.DataFrame:
+    joined = rows.join_asof(
+        edges, on="date", by_left=team, by_right="team", allow_exact_matches=False, check_sortedness=False
+    )
+    return joined.with_columns(c(edges.columns[-1]).fill_null(0.0))

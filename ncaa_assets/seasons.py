@@ -1,0 +1,39 @@
+"""The college calendar, and its two leagues. A season is named by the year in which it ends."""
+
+import polars as pl
+
+from ncaa_assets import MEN, WOMEN
+from shared.data.reading import row_error
+
+FIRST_MONTH = 7
+
+# What settles a game's pairing, and so from when it is known.
+REGULAR, EVENT, CONFERENCE, POSTSEASON = STAGES = ("regular", "event", "conference tournament", "postseason")
+
+LEAGUE_WORDS = {
+    **dict.fromkeys((MEN, "m", "men", "mens", "mbb"), MEN),
+    **dict.fromkeys((WOMEN, "w", "women", "womens", "wbb"), WOMEN),
+}
+
+
+def season_of(day: pl.Expr) -> pl.Expr:
+    return day.dt.year() + (day.dt.month() >= FIRST_MONTH)
+
+
+def selection_sunday(season: pl.Expr) -> pl.Expr:
+    """The Sunday from 11 to 17 March, as it has been in every season since 1997."""
+    latest = pl.date(season, 3, 17)
+    return latest - pl.duration(days=latest.dt.weekday() % 7)
+
+
+def league_in_file_name() -> pl.Expr:
+    womens = pl.col("file").str.contains(r"(?i)women|(\b|_)(wbb|ncaaw)(\b|_)")
+    return pl.when(womens).then(pl.lit(WOMEN)).otherwise(pl.lit(MEN))
+
+
+def with_league(rows: pl.DataFrame) -> pl.DataFrame:
+    """Settle the `league` of a user's rows: as written or, where it is blank, by the file's name."""
+    word = pl.col("league").str.to_lowercase().str.replace_all(r"\W", "")
+    if (unknown := rows.filter(~word.is_in(list(LEAGUE_WORDS)))).height:
+        raise row_error(unknown, f"league is {unknown['league'][0]!r}. Write {MEN} or {WOMEN}.")
+    return rows.with_columns(league=pl.coalesce(word.replace(LEAGUE_WORDS), league_in_file_name()))

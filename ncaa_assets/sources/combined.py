@@ -1,0 +1,37 @@
+"""All the sources together."""
+
+import dataframely as dy
+import polars as pl
+
+from ncaa_assets import tables
+from ncaa_assets.sources import espn, kaggle, typed
+from shared.data import plain
+from shared.errors import PressboxError
+
+LAYOUTS = [*espn.LAYOUTS, *kaggle.LAYOUTS, typed.FIELD, typed.PICK_RATES, plain.RESULTS, plain.ODDS]
+FEEDS = [espn.FEED]
+
+
+def read_sources(files: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
+    """Games, teams, spellings, fields and slots."""
+    schedule, typed_games = espn.read_schedule(files), typed.read_games(files)
+    kaggle_games, kaggle_fields = kaggle.read_games(files), kaggle.read_fields(files)
+    if schedule.is_empty() and kaggle_games.is_empty() and typed_games.is_empty():
+        raise PressboxError("None of the ncaa files holds results. ESPN's box scores need their schedule files too.")
+    teams = [kaggle.read_teams(files, kaggle_games), espn.read_teams(schedule), typed.read_teams(typed_games)]
+    return (
+        _joined(tables.RawGames, kaggle_games, espn.read_games(files, schedule), typed_games),
+        _joined(tables.RawTeams, *teams).sort(pl.all()),
+        _joined(tables.RawSpellings, kaggle.read_spellings(files), espn.read_spellings(schedule)).sort(pl.all()),
+        _joined(tables.RawFields, kaggle_fields, espn.read_fields(schedule), typed.read_fields(files)),
+        kaggle.read_slots(files, kaggle_fields),
+    )
+
+
+def _joined(schema: type[dy.Schema], *parts: pl.DataFrame) -> pl.DataFrame:
+    """Stack the sources. A column that one lacks is null, as is a count too large to be real."""
+    empty = schema.create_empty()
+    own = (
+        part.select(pl.col(n).cast(empty[n].dtype, strict=False) for n in empty.columns if n in part) for part in parts
+    )
+    return pl.concat([empty, *own], how="diagonal")
