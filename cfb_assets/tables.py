@@ -129,6 +129,7 @@ class Features(OfGame, tables.TeamGames):
     score_margin = dy.Float64(description="The home margin expected from earlier scores.")
     play_edge = dy.Float64(description="How much more earlier plays suggest.")
     deviation = dy.Float64(description="The filter's standard deviation for the margin.")
+    expected_total = dy.Float64(description="The points expected from both teams together.")
 
 
 class WeeklyRatings(dy.Schema):
@@ -146,6 +147,8 @@ class WeeklyRatings(dy.Schema):
 class PlayedGames(OfGame):
     season = dy.Int32(description="The season.")
     home_margin = dy.Float64(description="The home margin expected at kickoff: the spread's, or else the filter's.")
+    expected_total = dy.Float64(description="The points expected from both teams together.")
+    between_fbs = dy.Bool(description="Whether both teams are in the FBS.")
 
 
 class ValuedGames(PlayedGames):

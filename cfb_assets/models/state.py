@@ -8,6 +8,7 @@ import polars as pl
 
 QUARTER, HALF = 900, 1800
 TOUCHBACK = 75
+USUAL_TOTAL = 54
 SNAPS = ("rush", "pass", "punt", "field_goal")
 NEXT_SCORES = {
     7: "touchdown",
@@ -36,12 +37,16 @@ class States:
     opp_timeouts: np.ndarray
     receives_second_half: np.ndarray
     expected_margin: np.ndarray
-    """The offence's expected winning margin before kickoff. Only win probability reads it."""
+    """The offence's expected winning margin before kickoff. The next-score models read nothing from here on."""
+    expected_total: np.ndarray
+    form: np.ndarray
+    """How far the offence's team has outplayed the other so far, in successful plays."""
 
     @classmethod
     def of(cls, plays: pl.DataFrame) -> Self:
-        if "expected_margin" not in plays:
-            plays = plays.with_columns(expected_margin=0)
+        """Unless the frame says otherwise, the teams are ordinary and equal."""
+        defaults = {"expected_margin": 0, "expected_total": USUAL_TOTAL, "form": 0}
+        plays = plays.with_columns(**{name: value for name, value in defaults.items() if name not in plays})
         return cls(*(plays[field.name].cast(pl.Float32).to_numpy() for field in fields(cls)))
 
     def __len__(self) -> int:
@@ -73,6 +78,7 @@ class States:
             opp_timeouts=self.timeouts,
             receives_second_half=(self.half == 1) & (self.receives_second_half == 0),
             expected_margin=-self.expected_margin,
+            form=-self.form,
         )
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from cfb_assets.models.logit import chunks, fit_logit
 from cfb_assets.models.network import Network, Ordering, train
 from cfb_assets.models.next_score import NextScore, state_inputs
-from cfb_assets.models.state import HALF, POINTS, States
+from cfb_assets.models.state import HALF, POINTS, USUAL_TOTAL, States
 
 HINDSIGHT = 0.93
 """How much of a play's training target is taken from the next play's target, rather than the next play's forecast."""
@@ -71,14 +71,17 @@ def _terms(scoring: NextScore, s: States) -> np.ndarray:
     time_after = np.where(POINTS[:, None] == 0, (2 - s.half) / 2, left)
     ahead = (s.lead + POINTS[:, None] + s.expected_margin * time_after) / (8 * np.sqrt(time_after + 0.002))
     mixed = (p / (1 + np.exp(-ahead.clip(-12, 12)))).sum(axis=0).clip(1e-5, 1 - 1e-5)
+    logit = np.log(mixed / (1 - mixed))
     return np.array(
         [
-            np.log(mixed / (1 - mixed)),
+            logit,
             (s.lead + points) / root,
             s.lead + points,
             s.lead / root,
             s.expected_margin * left / root,
             s.expected_margin,
+            s.form * left / root,
+            logit * (s.expected_total - USUAL_TOTAL) / 10,  # where points come easily, a lead is less safe
             (s.timeouts - s.opp_timeouts) * (s.half - 1),
             (2 * s.receives_second_half - 1) * (2 - s.half),
         ],

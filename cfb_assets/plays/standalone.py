@@ -9,7 +9,7 @@ from cfb_assets.models.champions import PlayModels
 from cfb_assets.plays.cleaning import clean_plays
 from cfb_assets.plays.epa import value_plays
 from cfb_assets.sources.plays import CFBD, CFBFASTR, read_plays
-from cfb_assets.teams.efficiency import SCRIMMAGE
+from cfb_assets.teams.efficiency import FORM, SCRIMMAGE
 from shared.data.reading import recognise
 from shared.errors import PressboxError
 
@@ -28,8 +28,10 @@ def value_file(path: Path, models: PlayModels) -> tuple[pl.DataFrame, list[str]]
     left_out += [f"Game {game} is set aside: {reason}." for game, reason in unsound.rows()]
     if plays.is_empty():
         raise PressboxError(" ".join([f"{path} holds no whole game.", *left_out[:3]]))
-    valued = value_plays(plays, models).rename({"offense_id": "offense", "defense_id": "defense"})
-    return valued.drop("league", "season", "date", "offense_is_home", "venue"), left_out
+    valued = value_plays(plays.with_columns(form=FORM), models).rename(
+        {"offense_id": "offense", "defense_id": "defense"}
+    )
+    return valued.drop("league", "season", "date", "offense_is_home", "venue", "form"), left_out
 
 
 def summarise(valued: pl.DataFrame) -> pl.DataFrame:

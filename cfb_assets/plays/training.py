@@ -7,7 +7,7 @@ import polars as pl
 from cfb_assets.models.multinomial import Multinomial
 from cfb_assets.models.state import POINTS, snaps_of
 from cfb_assets.plays.epa import with_epa
-from cfb_assets.teams.efficiency import play_margins
+from cfb_assets.teams.efficiency import FORM, play_margins
 
 c = pl.col
 FEWEST_GAMES, ENOUGH_GAMES, MOST_SEASONS = 20, 500, 4
@@ -19,13 +19,18 @@ def games_with_plays(features: pl.DataFrame, lines: pl.DataFrame, margins: pl.Da
         features.drop_nulls("margin")
         .join(margins.select("game_id"), on="game_id")
         .join(lines.select("game_id", "home_spread"), on="game_id", how="left")
-        .select("league", "game_id", "season", home_margin=pl.coalesce(-c("home_spread"), c("score_margin").round(1)))
+        .with_columns(
+            home_margin=pl.coalesce(-c("home_spread"), c("score_margin").round(1)),
+            expected_total=c("expected_total").round(1),
+        )
         .sort("game_id")
     )
 
 
 def training_games(games: pl.DataFrame, season: int) -> pl.DataFrame:
     """Recent finished seasons, so that a play's EPA holds still all season; this one too, if they are short."""
+    # Mismatches with FCS teams would teach the models that whoever leads is far the better team.
+    games = games.filter("between_fbs")
     earlier = games.filter(c("season") < season)
     chosen = earlier if earlier.height >= min(ENOUGH_GAMES, games.height / 2) else games
     chosen = chosen.filter(c("season").rank("dense", descending=True) <= MOST_SEASONS)
@@ -33,11 +38,13 @@ def training_games(games: pl.DataFrame, season: int) -> pl.DataFrame:
 
 
 def plays_of(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
-    """These games' plays in order, with the offence's `expected_margin`."""
+    """These games' plays in order, with the offence's `expected_margin` and `form`."""
     return (
         plays.drop("play_text", "published_epa", strict=False)
-        .join(games.select("game_id", "home_margin"), on="game_id", maintain_order="left")
-        .with_columns(expected_margin=pl.when("offense_is_home").then("home_margin").otherwise(-c("home_margin")))
+        .join(games.select("game_id", "home_margin", "expected_total"), on="game_id", maintain_order="left")
+        .with_columns(
+            expected_margin=pl.when("offense_is_home").then("home_margin").otherwise(-c("home_margin")), form=FORM
+        )
     )
 
 

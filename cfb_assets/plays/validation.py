@@ -97,8 +97,8 @@ def _by_quarter(snaps: pl.DataFrame, p: np.ndarray) -> dict[str, tuple[np.ndarra
 
 
 def testable(games: pl.DataFrame) -> pl.DataFrame:
-    """The games of the latest seasons that have enough of them, or none if that leaves only one season."""
-    games = games.filter(pl.len().over("season") >= FEWEST_GAMES)
+    """FBS games of the latest seasons that have enough of them, or none if that leaves only one season."""
+    games = games.filter("between_fbs").filter(pl.len().over("season") >= FEWEST_GAMES)
     return games.filter(c("season").rank("dense", descending=True) <= MOST_SEASONS, c("season").n_unique() > 1)
 
 

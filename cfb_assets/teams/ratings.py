@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from cfb_assets.models.state import USUAL_TOTAL
 from cfb_assets.teams.schedule import team_seasons
 from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 from shared.ratings.margin_model import HISTORY_WEEKS
@@ -17,15 +18,19 @@ FILTER = FilterSettings(
     margin_variance=120,
     surprise_cap=45,
     daily_variance=0.19,
-    carry_over=0.67,
+    carry_over=0.63,
     long_memory=0.27,
-    memory_decay=0.85,
+    memory_decay=0.88,
     summer_variance=24,
-    group_variance=1.5,
+    group_variance=0.7,
     initial_variance=180,
     newcomer_gap=-8,
 )
 HOME = Effect("at_home", mean=3, variance=1, season_variance=0.02)
+TOTALS = FilterSettings(
+    margin_variance=250, surprise_cap=45, daily_variance=0.05, carry_over=0.65, summer_variance=15, initial_variance=30
+)
+SCORING_LEVEL = Effect("always", mean=USUAL_TOTAL, variance=25, season_variance=1)
 SOFT_CAP, WIN_BONUS = 76, 1.7
 """A rout counts for less than its margin, and a win for a little more."""
 BOWL_NOISE, MISMATCH_NOISE = 1.8, 1.2
@@ -36,10 +41,14 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
 
     `games` are in order of date, and have `play_margin`, null where a game has no plays.
     """
-    margin = c("home_score") - c("away_score")
-    by_scores = _soften(margin) + WIN_BONUS * margin.sign()
+    margin, total = c("home_score") - c("away_score"), c("home_score") + c("away_score")
+    # A margin says a little less in a shoot-out than in a defensive game.
+    pace = ((total + 10) / (USUAL_TOTAL + 10)) ** 0.2
+    by_scores = _soften(margin / pace) + WIN_BONUS * margin.sign()
     games = games.with_columns(
         margin=margin,
+        total=total,
+        always=1,
         between_fbs=c("home_fbs") & c("away_fbs"),
         at_home=~c("neutral"),
         by_scores=by_scores,
@@ -51,8 +60,14 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
         .then(BOWL_NOISE)
         .otherwise(1.0),
     )
-    # Teams outside the FBS are seen about once a year, so they are pooled as one conference.
-    group = pl.when("fbs").then(c("conference").fill_null("FBS")).otherwise(pl.lit("FCS"))
+    # Teams outside the FBS are seen about once a year, so they are pooled. Independents have nothing in common.
+    group = (
+        pl.when(~c("fbs"))
+        .then(pl.lit("FCS"))
+        .when(c("conference").str.contains("Independent"))
+        .then("id")
+        .otherwise(c("conference").fill_null("FBS"))
+    )
     teams = team_seasons(games).with_columns(group=group)
     weeks = [day for day in weeks_before(as_of, HISTORY_WEEKS) if day > games["date"][0]]
     filtered = filter_margins(
@@ -60,7 +75,9 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
     )
     fbs = teams.filter("fbs", season=games["season"].max())["id"].to_list()
     weekly = pl.concat(_centred(filtered.states[day], fbs, settings).with_columns(date=day) for day in weeks)
-    return filtered.games.rename({"expected": "score_margin", "expected_by_plays": "play_edge"}), weekly
+    totals = filter_margins(games, TOTALS, [SCORING_LEVEL], target="total", away_sign=1).games["expected"]
+    features = filtered.games.rename({"expected": "score_margin", "expected_by_plays": "play_edge"})
+    return features.with_columns(expected_total=totals), weekly
 
 
 def _centred(state: State, fbs: list[str], settings: FilterSettings) -> pl.DataFrame:
