@@ -128,6 +128,9 @@ class Features(OfGame, tables.TeamGames):
     away_rating = dy.Float64(description="The away team's.")
     score_margin = dy.Float64(description="The home margin expected from earlier scores.")
     play_edge = dy.Float64(description="How much more earlier plays suggest.")
+    at_home = dy.Bool(description="Whether the home team is really at home.")
+    rest = dy.Int64(description="The home team's extra days of rest.")
+    last_opponent = dy.Float64(description="How much better the home team's last opponent was than the visitors'.")
     deviation = dy.Float64(description="The filter's standard deviation for the margin.")
     expected_total = dy.Float64(description="The points expected from both teams together.")
 

@@ -49,8 +49,8 @@ def predictions(features: pl.DataFrame, champion: Fits) -> pl.DataFrame:
     ahead, model = features.filter(c("margin").is_null()), champion[LEAGUE].model
     return ahead.with_columns(
         home_team_prob_win=model.predict(ahead),
-        home_margin=model.blend("score_margin", "play_edge"),
-        margin_sd=c("deviation") / model.scale,
+        home_margin=model.margin,
+        margin_sd=model.variance(c("deviation") ** 2).sqrt(),
     )
 
 

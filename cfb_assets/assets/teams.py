@@ -7,7 +7,7 @@ from cfb_assets.assets.graph import graph
 from cfb_assets.models.multinomial import Multinomial
 from cfb_assets.plays.training import chronological_margins
 from cfb_assets.teams import ratings, schedule
-from cfb_assets.teams.champion import Champion
+from cfb_assets.teams.champion import PRIORS, Champion
 from shared.evaluation.tracking import Fit, Report, Tracker
 from shared.evaluation.walk_forward import forecast_report
 from shared.ratings.kalman import FilterSettings
@@ -58,10 +58,12 @@ def champion(features: pl.DataFrame, tracker: Tracker) -> list[Fit]:
     # Rounded, so that a new team, which stirs the filter's last digits, does not ask for a new fit.
     earlier = outcomes(features.filter(pl.col("season") < pl.col("season").max()))
     earlier = earlier.select(
-        "season", "between_fbs", "margin", "a_won", pl.col("score_margin", "play_edge", "deviation").round(3)
+        "season", "between_fbs", "margin", "a_won", pl.col(*PRIORS, "deviation").cast(float).round(3)
     )
 
     def report(model: Champion) -> Report:
-        return Report(vars(model)) | (forecast_report(earlier, model.predict(earlier)) if earlier.height else Report())
+        return Report(model.weights) | (
+            forecast_report(earlier, model.predict(earlier)) if earlier.height else Report()
+        )
 
     return [tracker.fit("champion", LEAGUE, Champion.fit, earlier, report=report)]

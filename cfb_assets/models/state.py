@@ -39,13 +39,14 @@ class States:
     expected_margin: np.ndarray
     """The offence's expected winning margin before kickoff. The next-score models read nothing from here on."""
     expected_total: np.ndarray
+    venue: np.ndarray
     form: np.ndarray
     """How far the offence's team has outplayed the other so far, in successful plays."""
 
     @classmethod
     def of(cls, plays: pl.DataFrame) -> Self:
         """Unless the frame says otherwise, the teams are ordinary and equal."""
-        defaults = {"expected_margin": 0, "expected_total": USUAL_TOTAL, "form": 0}
+        defaults = {"expected_margin": 0, "expected_total": USUAL_TOTAL, "venue": 0, "form": 0}
         plays = plays.with_columns(**{name: value for name, value in defaults.items() if name not in plays})
         return cls(*(plays[field.name].cast(pl.Float32).to_numpy() for field in fields(cls)))
 
@@ -78,6 +79,7 @@ class States:
             opp_timeouts=self.timeouts,
             receives_second_half=(self.half == 1) & (self.receives_second_half == 0),
             expected_margin=-self.expected_margin,
+            venue=-self.venue,
             form=-self.form,
         )
 

@@ -81,6 +81,7 @@ def _terms(scoring: NextScore, s: States) -> np.ndarray:
             s.expected_margin * left / root,
             s.expected_margin,
             s.form * left / root,
+            s.venue * left / root,  # spreads have flattered home teams a little
             logit * (s.expected_total - USUAL_TOTAL) / 10,  # where points come easily, a lead is less safe
             (s.timeouts - s.opp_timeouts) * (s.half - 1),
             (2 * s.receives_second_half - 1) * (2 - s.half),

@@ -7,6 +7,7 @@ import polars as pl
 from cfb_assets.models.multinomial import Multinomial
 from cfb_assets.models.state import POINTS, snaps_of
 from cfb_assets.plays.epa import with_epa
+from cfb_assets.teams.champion import PRIORS
 from cfb_assets.teams.efficiency import FORM, play_margins
 
 c = pl.col
@@ -20,7 +21,9 @@ def games_with_plays(features: pl.DataFrame, lines: pl.DataFrame, margins: pl.Da
         .join(margins.select("game_id"), on="game_id")
         .join(lines.select("game_id", "home_spread"), on="game_id", how="left")
         .with_columns(
-            home_margin=pl.coalesce(-c("home_spread"), c("score_margin").round(1)),
+            home_margin=pl.coalesce(
+                -c("home_spread"), (c("score_margin") + PRIORS["play_edge"][0] * c("play_edge")).round(1)
+            ),
             expected_total=c("expected_total").round(1),
         )
         .sort("game_id")

@@ -17,9 +17,9 @@ def _releases(today: date) -> Iterator[RemoteFile]:
     for season in range(2001, today.year + 1):
         yield RemoteFile(f"cfb_schedules/cfb_schedules_{season}.parquet", optional=season == today.year)
         if season >= 2006:
-            yield RemoteFile(f"espn_cfb_betting/betting_{season}.parquet", optional=True)
+            yield RemoteFile(f"espn_cfb_betting/betting_{season}.parquet", optional=True, results=False)
         if season >= 2014:
-            yield RemoteFile(f"cfbfastR_cfb_pbp/play_by_play_{season}.parquet", optional=True)
+            yield RemoteFile(f"cfbfastR_cfb_pbp/play_by_play_{season}.parquet", optional=True, results=False)
 
 
 FEEDS = (

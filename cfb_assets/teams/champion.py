@@ -1,4 +1,4 @@
-"""The pre-game champion: a blend of scores and plays, and a normal curve from margin to chance."""
+"""The pre-game champion: a linear model of the margin, and a normal curve from margin to chance."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,16 +9,22 @@ import polars as pl
 from shared.ratings.normal import normal_cdf
 
 c = pl.col
-PRIOR_WEIGHTS, PRIOR_SCALE = np.array([1.0, 0.4]), 0.85
-"""Where the fit starts from, and stays when there are few seasons or no plays."""
-MARGIN_SD, WEIGHT_SD = 16, 0.1
+PRIORS = {
+    "score_margin": (1.0, 0.1),
+    "play_edge": (0.4, 0.1),
+    "at_home": (0.0, 0.5),
+    "rest": (0.0, 0.1),
+    "last_opponent": (0.0, 0.03),
+}
+"""Each weight's mean and standard deviation before the fit, which is all there is with one season, or no plays."""
+PRIOR_SCALE, SCALE_SD, MARGIN_SD = 0.85, 0.1, 16
+USUAL_VARIANCE = 160
 RECENT_SEASONS = 10
 
 
 @dataclass(frozen=True)
 class Champion:
-    score_weight: float
-    play_weight: float
+    weights: dict[str, float]
     scale: float
 
     @classmethod
@@ -28,20 +34,32 @@ class Champion:
         from scipy.special import log_ndtr
 
         games = features.filter(c("between_fbs"), c("season") > c("season").max() - RECENT_SEASONS)
-        x, margin = games.select("score_margin", "play_edge").to_numpy(), games["margin"].to_numpy()
-        ridge = (MARGIN_SD / WEIGHT_SD) ** 2
-        weights = np.linalg.solve(x.T @ x + ridge * np.eye(2), x.T @ margin + ridge * PRIOR_WEIGHTS)
-        z = np.sign(margin) * (x @ weights) / games["deviation"].to_numpy()
+        x, margin = games.select(*PRIORS).cast(pl.Float64).to_numpy(), games["margin"].to_numpy()
+        means, doubts = np.array(list(PRIORS.values())).T
+        ridge = (MARGIN_SD / doubts) ** 2
+        weights = np.linalg.solve(x.T @ x + np.diag(ridge), x.T @ margin + ridge * means)
+        unscaled = cls(dict(zip(PRIORS, weights.round(6).tolist(), strict=True)), scale=1)
+        z = np.sign(margin) * unscaled._z(games)
 
         def loss(scale: float) -> float:
-            return ((scale - PRIOR_SCALE) / WEIGHT_SD) ** 2 / 2 - log_ndtr(scale * z).sum()
+            return ((scale - PRIOR_SCALE) / SCALE_SD) ** 2 / 2 - log_ndtr(scale * z).sum()
 
-        return cls(*weights.round(6).tolist(), round(float(minimize_scalar(loss, bounds=(0.3, 2)).x), 4))
+        return cls(unscaled.weights, round(float(minimize_scalar(loss, bounds=(0.3, 2)).x), 4))
+
+    @property
+    def margin(self) -> pl.Expr:
+        return pl.sum_horizontal(weight * c(name) for name, weight in self.weights.items())
 
     def blend(self, by_scores: str, by_plays: str) -> pl.Expr:
-        """The champion's margin, rating or home advantage, from the filter's two columns for it."""
-        return self.score_weight * c(by_scores) + self.play_weight * c(by_plays)
+        """A rating or a home advantage on the scale of `margin`, from the filter's two columns for it."""
+        return self.weights["score_margin"] * c(by_scores) + self.weights["play_edge"] * c(by_plays)
+
+    def variance(self, filtered: pl.Expr) -> pl.Expr:
+        """The filter overstates how much games differ in their uncertainty, so it is believed by half."""
+        return (filtered + USUAL_VARIANCE) / 2 / self.scale**2
 
     def predict(self, features: pl.DataFrame) -> np.ndarray:
-        z = features.select(self.scale * self.blend("score_margin", "play_edge") / c("deviation")).to_series()
-        return normal_cdf(z.to_numpy())
+        return normal_cdf(self._z(features))
+
+    def _z(self, features: pl.DataFrame) -> np.ndarray:
+        return features.select(self.margin / self.variance(c("deviation") ** 2).sqrt()).to_series().to_numpy()

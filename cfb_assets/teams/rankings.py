@@ -20,8 +20,8 @@ def blend_ratings(weekly: pl.DataFrame, games: pl.DataFrame, champion: Champion)
         .join(teams.with_columns(fbs=c("fbs") & (c("season") == c("season").max())), on="id")
         .with_columns(
             rating=champion.blend("by_scores", "by_plays"),
-            home_advantage=champion.blend("home_by_scores", "home_by_plays"),
-            variance=c("variance") / champion.scale**2,
+            home_advantage=champion.blend("home_by_scores", "home_by_plays") + champion.weights["at_home"],
+            variance=champion.variance(2 * c("variance")) / 2,
         )
         .sort("date", "id")
     )

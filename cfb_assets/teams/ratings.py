@@ -13,7 +13,7 @@ from shared.ratings.ranking import weeks_before
 from shared.ratings.team_elo import EloSettings
 
 c = pl.col
-ELO = EloSettings(k=45, home_advantage=60, carry_over=0.85)
+ELO = EloSettings(k=80, home_advantage=60, carry_over=0.85)
 FILTER = FilterSettings(
     margin_variance=120,
     surprise_cap=45,
@@ -77,7 +77,25 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
     weekly = pl.concat(_centred(filtered.states[day], fbs, settings).with_columns(date=day) for day in weeks)
     totals = filter_margins(games, TOTALS, [SCORING_LEVEL], target="total", away_sign=1).games["expected"]
     features = filtered.games.rename({"expected": "score_margin", "expected_by_plays": "play_edge"})
-    return features.with_columns(expected_total=totals), weekly
+    return _with_last_game(features.with_columns(expected_total=totals)), weekly
+
+
+def _with_last_game(games: pl.DataFrame) -> pl.DataFrame:
+    """Add the home team's edge in days of rest, and in the rating of its last opponent. Both are 0 in an opener."""
+    views = (
+        games.select("game_id", "season", "date", side=pl.lit(side), id=f"{side}_id", faced=f"{other}_rating")
+        for side, other in (("home", "away"), ("away", "home"))
+    )
+    last = pl.concat(views).sort("date", "game_id")
+    last = last.with_columns(
+        rest=c("date").diff().dt.total_days().over("id", "season").clip(4, 14),
+        last_opponent=c("faced").shift(1).over("id", "season"),
+    )
+    pair = c("rest", "last_opponent")
+    edges = last.group_by("game_id").agg(
+        (pair.filter(side="home").first() - pair.filter(side="away").first()).fill_null(0)
+    )
+    return games.join(edges, on="game_id", maintain_order="left")
 
 
 def _centred(state: State, fbs: list[str], settings: FilterSettings) -> pl.DataFrame:
