@@ -67,6 +67,19 @@ def matches(raw_games: Frame, edition_dates: Frame) -> Frame:
     return pl.concat(link_sources(rows.filter(c("known_on") < as_of)).matches for _, as_of, rows in tours)
 
 
+@graph.table(shared_tables.Findings, "clean")
+def findings(matches: Frame, unlinked_odds: Frame, edition_dates: Frame) -> Frame:
+    """Missing weeks, odds that link to no result, and a new source whose players are not recognised."""
+    from tennis_assets.matches import checks
+
+    found = [
+        (league, *finding)
+        for league, as_of, own in _tours(matches, edition_dates)
+        for finding in checks.findings(own, unlinked_odds.filter(league=league), as_of)
+    ]
+    return pl.DataFrame(found, shared_tables.Findings.create_empty().schema, orient="row")
+
+
 @graph.table(tables.Elo, "ratings")
 def elo(matches: Frame, settings: EloSettings) -> Frame:
     """The published Elo system: both players' ratings before every match played."""

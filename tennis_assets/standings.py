@@ -22,6 +22,7 @@ ACTIVE_DAYS = 180  # of the tour's calendar
 PRICED_DAYS = 730
 FEWEST_MATCHES = 10
 REMEMBERED_MATCHES = 100  # on the main tour, for a retired player to stay in the look-ups
+CENTRED_PLAYERS = 50
 CHARTED_PLAYERS, CHARTED_WEEKS = 200, 52
 LEAD = timedelta(days=2)  # from an edition to a typical match that it prices, which matters for rest and fatigue
 POINTS = LOG_ODDS * 400 / np.log(10)
@@ -69,15 +70,13 @@ class Standings:
     @cached_property
     def players(self) -> pl.DataFrame:
         """Current players with their ratings, and the well-known retired ones without."""
+        overall = in_points(self.rated.overall[self.probes, 0])[:: len(SURFACES)]
         by_surface = in_points(self.rated.on_surface[self.probes, 0]).reshape(-1, len(SURFACES))
-        ratings = (
-            self._everyone.filter("priced")
-            .select("id")
-            .with_columns(
-                rating=in_points(self.rated.overall[self.probes, 0])[:: len(SURFACES)],
-                **{f"{surface}_rating": by_surface[:, place] for place, surface in enumerate(SURFACES)},
-            )
-        )
+        # Only differences between players mean anything on a surface, so the leaders are made level on each.
+        leaders = np.argsort(-overall)[:CENTRED_PLAYERS]
+        by_surface -= (by_surface - overall[:, None])[leaders].mean(axis=0)
+        ratings = pl.DataFrame(by_surface, [f"{surface}_rating" for surface in SURFACES], orient="row")
+        ratings = ratings.with_columns(id=self._everyone.filter("priced")["id"], rating=overall)
         on_tour = appearances(self.matches.filter(MAIN_TOUR).select("winner_id", "loser_id"), "id")["id"].value_counts()
         remembered = on_tour.filter(c("count") >= REMEMBERED_MATCHES)["id"].implode()
         listed = self._everyone.filter(c("priced") | c("id").is_in(remembered))
@@ -130,10 +129,8 @@ class Standings:
 def rankings(players: pl.DataFrame) -> pl.DataFrame:
     """Active players in order of rating, with their place on each surface."""
     week_ago = players.select("id", rating="rating_week_ago").drop_nulls()
-    return rank(players.filter("ranked"), week_ago).with_columns(
-        c(f"{surface}_rating").round(6).rank("ordinal", descending=True).alias(f"{surface}_rank")
-        for surface in SURFACES
-    )
+    places = {f"{s}_rank": c(f"{s}_rating").round(6).rank("ordinal", descending=True) for s in SURFACES}
+    return rank(players.filter("ranked"), week_ago).with_columns(c("^.*rating$").round(1), **places)
 
 
 def spellings(players: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from tennis_assets.matches.names import parse_name
+from tennis_assets.matches.names import BY_NAME, parse_name, slug
 from tennis_assets.sides import SIDES, appearances
 
 c = pl.col
@@ -55,14 +55,22 @@ def with_ids(matches: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
 
 
 def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
-    """Ids that repeat another's name, country and birth date, each mapped to the id with more matches."""
+    """One source's spare ids, each mapped to the player's main one.
+
+    An id is spare if it repeats another's name, country and birth date, or if it was made up for a row that gave none.
+    """
     namesakes = defaultdict(list)
     for person in everyone:
-        namesakes[person.name, person.country].append(person)
+        namesakes[slug(person.name)].append(person)
     ids = {}
     for group in namesakes.values():
-        main = max(group, key=lambda person: person.matches)
-        ids |= {other.id: main.id for other in group if other is not main and _birth_gap(other, main) < SAME_BIRTH}
+        with_id = [person for person in group if not person.id.startswith(BY_NAME)]
+        main = max(with_id or group, key=lambda person: person.matches)
+        for other in group:
+            twin = other.country == main.country and _birth_gap(other, main) < SAME_BIRTH
+            nameless = other not in with_id and len(with_id) == 1 and not _birth_gap(other, main) > OTHER_BIRTH
+            if other is not main and (twin or nameless):
+                ids[other.id] = main.id
     return ids
 
 

@@ -4,7 +4,7 @@ Sources are added in order of trust. A row that repeats a known match lends it a
 who its players are. A row that repeats none is a new match.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import polars as pl
@@ -140,15 +140,22 @@ def _identify(
     taken = set() if by_season else set(ids.values())
     known = {person.id: person for person in everyone}
     linked_before = defaultdict(set)
-    for who, ours in set(votes) if by_season else ():
+    for who, linked in set(votes) if by_season else ():
         name, season = who.rsplit(SEASON, 1)
         for year in range(int(season) - 2, int(season) + 3):
-            linked_before[f"{name}{SEASON}{year}"].add(known[ours])
-    for person in newcomers:
-        if person.id not in ids:
-            found = identity.the_one(person, sorted(linked_before[person.id]))
-            own_id = person.id.rsplit(SEASON, 1)[0] if by_season else person.id
-            ids[person.id] = found or identity.by_name(person, suspects[person.id], taken) or own_id
+            linked_before[f"{name}{SEASON}{year}"].add(known[linked])
+    named = {
+        person.id: identity.the_one(person, sorted(linked_before[person.id]))
+        or identity.by_name(person, suspects[person.id], taken)
+        for person in newcomers
+        if person.id not in ids
+    }
+    claims = Counter(named.values())
+    for who, ours in named.items():
+        if by_season:
+            ids[who] = ours or who.rsplit(SEASON, 1)[0]
+        else:  # two players with ids of their own cannot be one, and the name cannot say which is
+            ids[who] = ours if ours and claims[ours] == 1 else who
     return ids
 
 

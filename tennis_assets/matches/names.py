@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
+BY_NAME = "name:"  # starts the id of a player whom no source gives one
 PARTICLES = frozenset({"de", "del", "der", "den", "di", "da", "van", "von", "la", "le", "el", "al", "jr"})
 
 
@@ -54,6 +55,7 @@ def parse_name(text: str) -> Name:
     return Name(given, tuple(rest), abbreviated=False)
 
 
+@cache
 def slug(text: str) -> str:
     """The id of a player known by name alone. `Del Potro J.M.` and `Del Potro J. M.` get the same."""
     return "-".join(words(text)) or text

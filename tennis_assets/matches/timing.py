@@ -57,7 +57,9 @@ def in_order_of_play(matches: pl.DataFrame) -> pl.DataFrame:
 
     Days are often estimates, and match numbers are no guide: they can count down.
     """
-    matches = matches.sort("date", "stage", "day", "event_id", "listing")
+    typed_order = pl.when(c("source") == "plain").then("listing")
+    pair = pl.min_horizontal("winner_id", "loser_id"), pl.max_horizontal("winner_id", "loser_id")
+    matches = matches.sort("date", "stage", "day", typed_order, *pair, "listing")
     numbers = pl.Enum(pl.concat([matches["winner_id"], matches["loser_id"]]).unique())
     winners, losers = (matches[f"{side}_id"].cast(numbers).to_physical().cast(pl.Int64).to_numpy() for side in SIDES)
     days = _no_later_than_next(winners, losers, matches["day"].cast(pl.Int64).to_numpy(), len(numbers.categories))

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.optimize import least_squares
 
+from shared.errors import PressboxError
 from tennis_assets.matches.timing import QUALIFYING
 from tennis_assets.models.champion import NEAR_THE_TOUR
 from tennis_assets.ratings.conditions import LOWER_LEVEL, Conditions
@@ -16,17 +17,24 @@ from tennis_assets.settings import Settings
 c = pl.col
 
 WARM_UP_YEARS = 2
+FEWEST_MATCHES = 1000
 RESTRAINT = 1.5  # against settings that the matches barely tell apart
 
 
-def calibrate(matches: pl.DataFrame, start: Settings, through: int, steps: int = 6) -> tuple[Settings, float, float]:
-    """New settings, and the log loss before and after. Main-tour matches are scored only up to the year `through`."""
+def calibrate(
+    matches: pl.DataFrame, start: Settings, through: int, steps: int = 6
+) -> tuple[pl.DataFrame, float, float]:
+    """Each setting's old and new value, and the log loss with each. Main-tour matches count only to `through`."""
     line = Timeline.of(matches)
     year = c("date").dt.year()
     warm = year >= year.min().over("level") + WARM_UP_YEARS
     weight = pl.when(LOWER_LEVEL | QUALIFYING).then(0.5).when(year <= through).then(1.0).otherwise(0.0)
     importance = line.column(pl.when(warm & NEAR_THE_TOUR).then(weight).otherwise(0.0)).ravel()
     rows = np.flatnonzero(importance)
+    if len(rows) < FEWEST_MATCHES:
+        raise PressboxError(
+            f"Tuning needs {FEWEST_MATCHES:,} matches up to --through {through}, after {WARM_UP_YEARS} years to warm up."
+        )
     seen = evidence(Conditions(line))
     values = np.array(astuple(start))
     signed = np.array([name.startswith("drift") for name in asdict(start)])
@@ -45,4 +53,5 @@ def calibrate(matches: pl.DataFrame, start: Settings, through: int, steps: int =
     # The solver's differences are relative, so the moves are counted from 1 rather than from 0.
     moves = least_squares(residuals, np.ones(len(values)), diff_step=0.01, max_nfev=steps).x - 1
     before, after = (float(losses(tried).sum() / importance.sum()) for tried in (0 * moves, moves))
-    return Settings(*(float(f"{value:.3g}") for value in astuple(settings(moves)))), before, after
+    table = pl.DataFrame({"setting": list(asdict(start)), "now": values, "refitted": astuple(settings(moves))})
+    return table, before, after

@@ -109,7 +109,7 @@ def price_tables(model: Champion, today: pl.DataFrame, rivals: pl.DataFrame) -> 
         for best_of, score, stretch in ((3, ordinary, 1.0), (5, at_slam, BEST_OF_FIVE))
     )
     return scores.sort("id", "surface", "best_of"), rivals.with_columns(
-        edge=c("head_to_head") * model.weights["head_to_head"]
+        edge=(c("head_to_head") * model.weights["head_to_head"]).round(4)
     )
 
 

@@ -8,7 +8,7 @@ from tennis_assets.matches.timing import QUALIFYING
 from tennis_assets.models.features import ONE, Features
 from tennis_assets.ratings.conditions import LOWER_LEVEL, MAIN_TOUR, UNRANKED, Conditions, rank_score
 from tennis_assets.ratings.elo import elo_ratings, match_chance, plain_elo
-from tennis_assets.ratings.ledger import fading_sum, joint_key, previous, window_sum
+from tennis_assets.ratings.ledger import fading_ratio, fading_sum, joint_key, previous, window_sum
 from tennis_assets.ratings.styles import UNKNOWN, styles
 from tennis_assets.ratings.timeline import Timeline
 from tennis_assets.settings import EloSettings
@@ -45,7 +45,7 @@ def _features(conditions: Conditions, ratings: dict[str, np.ndarray]) -> Feature
 
     def mean(values: np.ndarray, chain: np.ndarray, prior: float) -> np.ndarray:
         """Shrunk towards 0 by `prior` matches, so that one upset is not an outlier."""
-        return fading_sum(values, chain, day) / (prior + fading_sum(np.isfinite(values), chain, day))
+        return fading_ratio(values, np.isfinite(values), prior, chain, day)
 
     mixed = ratings["mixed_elo"]
     surprise = line.won - match_chance(mixed - mixed[:, ::-1], line.column(c("best_of")))

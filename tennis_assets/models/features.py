@@ -10,13 +10,14 @@ import polars as pl
 
 from tennis_assets.matches.timing import QUALIFYING, STAGES
 from tennis_assets.ratings.conditions import LOWER_LEVEL, SLAM, UNRANKED, Conditions, rank_score
-from tennis_assets.ratings.ledger import fading_sum, joint_key, look_back, previous, settled_sum
+from tennis_assets.ratings.ledger import fading_ratio, fading_sum, joint_key, look_back, previous, settled_sum
 from tennis_assets.ratings.strength import BEST_OF_FIVE, LOG_ODDS, Strength
 
 c = pl.col
 
 Features = Iterator[tuple[str, np.ndarray]]
 ONE = np.ones(1)
+RIVALRY_DAYS = 1500
 
 
 def features(conditions: Conditions, rated: Strength) -> Features:
@@ -26,7 +27,7 @@ def features(conditions: Conditions, rated: Strength) -> Features:
 
 
 def doubt(conditions: Conditions, rated: Strength) -> np.ndarray:
-    """How far a player makes a match harder to call: by being little known, or by big serving, which keeps sets close."""
+    """How far a player makes a match harder to call: by being little known, or by a serve that keeps sets close."""
     return 0.4 * rated.variance + 0.06 * _serve_first(conditions).clip(-2, 3)
 
 
@@ -118,9 +119,6 @@ def rivalry(in_results: np.ndarray, in_games: np.ndarray, information: np.ndarra
     return (in_results + in_games) / 2 / (3 + information)
 
 
-RIVALRY_DAYS = 1500
-
-
 def _record(conditions: Conditions, rated: Strength) -> Features:
     """Results beyond what the filter expected, shrunk towards none."""
     line, country = conditions.timeline, conditions.country
@@ -130,23 +128,14 @@ def _record(conditions: Conditions, rated: Strength) -> Features:
     totals = (fading_sum(values, pair, line.day, RIVALRY_DAYS) for values in (in_results, in_games, information))
     yield "head_to_head", rivalry(*totals) / 2  # each side holds half, as the two are subtracted
 
-    yield (
-        "clutch",
-        fading_sum(in_results, line.previous, line.day, 1000)
-        / (20 + fading_sum(information, line.previous, line.day, 1000)),
-    )
+    yield "clutch", fading_ratio(in_results, information, 20, line.previous, line.day, 1000)
     here = previous(joint_key(line.who, conditions.venue), line.completed)
-    yield (
-        "venue_record",
-        fading_sum(in_games, here, line.day, 2000) / (3 + fading_sum(information, here, line.day, 2000)),
-    )
+    yield "venue_record", fading_ratio(in_games, information, 3, here, line.day, 2000)
     abroad = line.completed & (country != country[:, ::-1]) & (country > 0)
     for name, key, prior in (
         ("country_on_surface", conditions.surface, 30),
         ("country_at_venue", conditions.venue, 10),
     ):
         chain = previous(joint_key(country, key), abroad)
-        yield (
-            name,
-            settled_sum(in_games, chain, line.day, 1500) / (prior + settled_sum(information, chain, line.day, 1500)),
-        )
+        total, weight = (settled_sum(values, chain, line.day, 1500) for values in (in_games, information))
+        yield name, total / (prior + weight)

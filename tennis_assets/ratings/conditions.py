@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from tennis_assets.matches.timing import QUALIFYING
-from tennis_assets.ratings.ledger import fading_sum, joint_key, previous, settled_sum
+from tennis_assets.ratings.ledger import fading_ratio, fading_sum, joint_key, previous, settled_sum
 from tennis_assets.ratings.timeline import Timeline
 from tennis_assets.sides import SIDES
 
@@ -74,8 +74,7 @@ class Conditions:
 
     def usual(self, values: np.ndarray) -> np.ndarray:
         """Each side's recent mean of a serve statistic, shrunk towards 0."""
-        chain, day = self.timeline.previous, self.timeline.day
-        return fading_sum(values, chain, day, 500) / (5 + fading_sum(np.isfinite(values), chain, day, 500))
+        return fading_ratio(values, np.isfinite(values), 5, self.timeline.previous, self.timeline.day, 500)
 
     @cached_property
     def serving(self) -> np.ndarray:

@@ -144,7 +144,7 @@ def _replay_recent(
     weight: np.ndarray,
     k: np.ndarray,
 ) -> np.ndarray:
-    """Start from the mixed rating of nine months ago with no sets played, and replay the matches on this court since."""
+    """Start from the mixed rating of nine months ago with no sets played, and replay this court's matches since."""
     out, window = np.zeros((2, len(chain))), np.empty(len(k) // 5, np.int64)
     for entry, last in enumerate(chain):
         count = 0

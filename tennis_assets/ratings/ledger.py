@@ -21,19 +21,27 @@ def look_back(values: np.ndarray, chain: np.ndarray, otherwise: float = np.nan) 
 
 def fading_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: float = np.inf) -> np.ndarray:
     """The sum of earlier values along a chain, each fading with time constant `days`. NaN counts as 0."""
-    return _fading_sum(_flat(values, chain.shape), chain.ravel(), day.ravel(), days).reshape(chain.shape)
+    return _fading_sum(_flat(values, chain.shape), chain.ravel(), day.flatten(), float(days)).reshape(chain.shape)
 
 
 def settled_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: float) -> np.ndarray:
     """As `fading_sum`, without the last few days: other people's matches of those days may have been played later."""
-    earlier = _skip_recent(chain.ravel(), day.ravel(), UNSETTLED_DAYS).reshape(chain.shape)
+    earlier = _skip_recent(chain.ravel(), day.flatten(), UNSETTLED_DAYS).reshape(chain.shape)
     totals = fading_sum(values, chain, day, days) + np.nan_to_num(values)
     return look_back(totals, earlier, 0) * np.exp((look_back(day, earlier, -np.inf) - day) / days)
 
 
 def window_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: float, taper: float = 0.0) -> np.ndarray:
     """The sum over the last `days`. With a `taper` of 1, a value's weight falls evenly to nothing over that time."""
-    return _window_sum(_flat(values, chain.shape), chain.ravel(), day.ravel(), days, taper).reshape(chain.shape)
+    totals = _window_sum(_flat(values, chain.shape), chain.ravel(), day.flatten(), float(days), float(taper))
+    return totals.reshape(chain.shape)
+
+
+def fading_ratio(
+    values: np.ndarray, counts: np.ndarray, prior: float, chain: np.ndarray, day: np.ndarray, days: float = np.inf
+) -> np.ndarray:
+    """A mean of earlier values, shrunk towards 0 as if `prior` more counts had added nothing."""
+    return fading_sum(values, chain, day, days) / (prior + fading_sum(counts, chain, day, days))
 
 
 def joint_key(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -73,9 +81,9 @@ def _fading_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: fl
 def _window_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: float, taper: float) -> np.ndarray:
     total = np.zeros(len(chain))
     for entry, last in enumerate(chain):
-        while last >= 0 and (ago := max(day[entry // 2] - day[last // 2], 0.0)) <= days:
+        while last >= 0 and day[entry // 2] - day[last // 2] <= days:
             if not np.isnan(values[last]):
-                total[entry] += values[last] * (1 - taper * ago / days)
+                total[entry] += values[last] * (1 - taper * max(day[entry // 2] - day[last // 2], 0.0) / days)
             last = chain[last]
     return total
 

@@ -105,7 +105,8 @@ def strength(seen: Evidence, settings: Any) -> Strength:
 @numba.njit(cache=True)
 def _filter(seen: Evidence, s: Any) -> np.ndarray:
     matches, players = len(seen.who), seen.who.max() + 1
-    lasting = np.array([0, s.form_variance, s.hard_variance, s.clay_variance, s.grass_variance, s.occasion_variance, s.speed_variance])  # fmt: skip
+    surfaces = s.hard_variance, s.clay_variance, s.grass_variance
+    at_debut = np.array((0.0, s.form_variance, *surfaces, s.occasion_variance, s.speed_variance))
     mean, cov = np.zeros((players, STATES)), np.zeros((players, STATES, STATES))
     last_day = np.full(players, np.nan)
     # All that results have taught about a player: to date, and up to the day before the latest of them.
@@ -123,11 +124,11 @@ def _filter(seen: Evidence, s: Any) -> np.ndarray:
             if np.isnan(last_day[player]):
                 last_day[player] = day
                 for state in range(STATES):
-                    p[state, state] = lasting[state]
-                m[LEVEL] = (
-                    rank - s.debut_handicap if rank == rank else seen.ranked * (UNRANKED_SCORE - s.unranked_handicap)
-                )
-                p[LEVEL, LEVEL] = s.unranked_variance if np.isnan(rank) else s.debut_variance
+                    p[state, state] = at_debut[state]
+                m[LEVEL], p[LEVEL, LEVEL] = rank - s.debut_handicap, s.debut_variance
+                if np.isnan(rank):
+                    m[LEVEL] = seen.ranked * (UNRANKED_SCORE - s.unranked_handicap)
+                    p[LEVEL, LEVEL] = s.unranked_variance if seen.ranked else s.debut_variance
             if day > last_day[player]:
                 _pass_time(m, p, day - last_day[player], seen.age[match, side], seen.absence[match, side], rank, s)
                 last_day[player], learned_earlier[player] = day, learned[player]

@@ -45,11 +45,8 @@ class Timeline:
     def key(self, value: pl.Expr) -> np.ndarray:
         """A number from 0 for each distinct value, the same on both sides."""
         values = self.matches.select(value).to_series().cast(pl.String).fill_null("")
-        return (
-            np.repeat(values.cast(pl.Enum(values.unique(maintain_order=True))).to_physical().to_numpy(), 2)
-            .reshape(-1, 2)
-            .astype(np.int64)
-        )
+        numbers = values.cast(pl.Enum(values.unique(maintain_order=True))).to_physical().cast(pl.Int64).to_numpy()
+        return np.column_stack([numbers, numbers])
 
     def trait(self, value: pl.Expr) -> np.ndarray:
         """Something lasting about each side, from the players table."""

@@ -3,7 +3,7 @@
 import polars as pl
 
 from shared.data.reading import row_error
-from tennis_assets.matches.names import slug
+from tennis_assets.matches.names import BY_NAME, slug
 from tennis_assets.sides import SIDES
 from tennis_assets.tables import RawGames
 
@@ -31,7 +31,7 @@ def both(**facts: tuple[pl.Expr, pl.Expr]) -> dict[str, pl.Expr]:
 
 def id_from_name(name: pl.Expr) -> pl.Expr:
     def ids(names: pl.Series) -> pl.Series:
-        return names.replace({name: f"name:{slug(name)}" for name in names.drop_nulls().unique()})
+        return names.replace({name: BY_NAME + slug(name) for name in names.drop_nulls().unique()})
 
     return name.map_batches(ids, pl.String)
 

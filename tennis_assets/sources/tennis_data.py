@@ -11,15 +11,15 @@ c = pl.col
 
 SETS = range(1, 6)
 BOOKS = ("PS", "BFE", "Avg", "B365")  # Pinnacle, and what stands in where its prices are missing
+FIGURES = [f"{side}{figure}" for side in "WL" for figure in ("Rank", "Pts", *SETS)]
+PRICES = [f"{book}{side}" for book in BOOKS for side in "WL"]
 
 # Numbers are read as text, so that `NR` for a rank or a stray letter in a price does not cost the result.
 TENNIS_DATA = Layout(
     "tennis-data.co.uk workbook",
     {"Date": pl.Date, **dict.fromkeys(("Location", "Tournament", "Surface", "Round", "Winner", "Loser"), pl.String)},
     optional=dict.fromkeys(
-        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", "WRank", "LRank", "WPts", "LPts")
-        + tuple(f"{side}{number}" for side in "WL" for number in SETS)
-        + tuple(f"{book}{side}" for book in BOOKS for side in "WL"),
+        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", *FIGURES, *PRICES),
         pl.String,
     ),
     any_of=("ATP", "WTA"),

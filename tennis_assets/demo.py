@@ -1,0 +1,172 @@
+"""Two simulated tours, written as Sackmann's match files and tennis-data.co.uk's odds, and stopped mid-season."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from tennis_assets.pricing import SURFACES
+
+TODAY = date(2026, 6, 15)
+FIRST_SEASON, WEEKS = 2023, 43
+PLAYERS, DRAW = 72, 32
+SLAM_WEEKS = {2: "hard", 19: "clay", 25: "grass", 33: "hard"}  # each takes the next week too
+ROUNDS = ("R64", "R32", "R16", "QF", "SF", "F")
+WORKBOOK_ROUNDS = {"QF": "Quarterfinals", "SF": "Semifinals", "F": "The Final"}
+USUAL_SERVE = {"atp": 0.63, "wta": 0.56}
+
+GIVEN_NAMES = {
+    "atp": ("Arlo", "Bastian", "Corin", "Dario", "Emeric", "Falk", "Goran", "Ivo", "Joris", "Lazlo", "Matteo"),
+    "wta": ("Alba", "Britt", "Calla", "Delia", "Elin", "Freya", "Greta", "Ines", "Juna", "Liv", "Mirela"),
+}
+STEMS = ("Ash", "Bram", "Cald", "Dun", "Elm", "Fen", "Gorse", "Haw", "Ives", "Kest", "Lark", "Moss")
+ENDINGS = {
+    "atp": ("ovar", "ini", "quist", "ero", "wick", "anu"),
+    "wta": ("ova", "elli", "dottir", "ara", "mere", "ski"),
+}
+TOWNS = [f"{side} {stem}bay" for side in ("Port", "North", "South", "Little") for stem in STEMS]
+COUNTRIES = ("ALD", "BRV", "CYR", "DOV", "ELS", "FJO")
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Tour:
+    """Players whose true skill, in points won on serve and return, wanders from week to week."""
+
+    league: str
+    rng: np.random.Generator
+
+    def __post_init__(self) -> None:
+        given = GIVEN_NAMES[self.league]
+        surnames = ["".join(parts) for parts in product(STEMS, ENDINGS[self.league])]
+        self.names = [(given[number % len(given)], surname) for number, surname in enumerate(surnames)]
+        self.skill = self.rng.normal(0, 0.022, PLAYERS)
+        self.on_surface = {surface: self.rng.normal(0, 0.008, PLAYERS) for surface in SURFACES}
+        self.first_age = self.rng.uniform(18, 31, PLAYERS)
+        self.points = 600 * np.exp(30 * self.skill)
+        self.ranks = self._ranks()
+
+    def _ranks(self) -> np.ndarray:
+        return np.argsort(np.argsort(-self.points)) + 1
+
+    def matches(self) -> Iterator[Row]:
+        for year, week in product(range(FIRST_SEASON, TODAY.year + 1), range(WEEKS)):
+            monday = date.fromisocalendar(year, week + 2, 1)
+            slam = week in SLAM_WEEKS
+            if week - 1 in SLAM_WEEKS or monday + timedelta(weeks=1 + slam) > TODAY:
+                continue
+            self.skill += self.rng.normal(0, 0.0012, PLAYERS)
+            self.points *= 0.98
+            self.ranks = self._ranks()
+            surface = SLAM_WEEKS.get(week) or ("clay" if 12 <= week < 19 else "grass" if 21 <= week < 25 else "hard")
+            event = {
+                "tourney_id": f"{year}-{week + 1:03}",
+                "tourney_name": TOWNS[week],
+                "surface": surface.title(),
+                "draw_size": DRAW * (1 + slam),
+                "tourney_level": "G" if slam else "A",
+                "tourney_date": f"{monday:%Y%m%d}",
+                "best_of": 5 if slam and self.league == "atp" else 3,
+            }
+            yield from self._event(event, monday, surface, days=13 if slam else 6)
+
+    def _event(self, event: Row, monday: date, surface: str, days: int) -> Iterator[Row]:
+        field = self.rng.permutation(PLAYERS)[: event["draw_size"]].tolist()
+        rounds = ROUNDS[-int(np.log2(len(field))) :]
+        strength = self.skill + self.on_surface[surface]
+        for number, name in enumerate(rounds):
+            day = monday + timedelta(days=days * (number + 1) // len(rounds) - (name != "F"))
+            pairs, field = zip(field[::2], field[1::2], strict=True), []
+            for pair in pairs:
+                winner, row = self._match(pair, strength[pair[0]] - strength[pair[1]], event["best_of"], monday)
+                self.points[winner] += 15 * 1.6**number * event["draw_size"] / DRAW
+                field.append(winner)
+                yield event | row | {"round": name, "day": day, "nth_round": number + 1}
+
+    def _match(self, pair: tuple[int, int], lead: float, best_of: int, monday: date) -> tuple[int, Row]:
+        sets, served, won = _play(self.rng, USUAL_SERVE[self.league] + np.array([lead, -lead]), best_of)
+        first = int(sets[-1][1] > sets[-1][0])
+        row: Row = {"score": " ".join(f"{games[first]}-{games[1 - first]}" for games in sets)}
+        # The bookmaker knows the true skills, give or take, and keeps a margin.
+        p_first = 1 / (1 + np.exp(-(lead + self.rng.normal(0, 0.003)) * (50 if best_of == 5 else 41)))
+        for side, place in (("winner", first), ("loser", 1 - first)):
+            player = pair[place]
+            given, surname = self.names[player]
+            row |= {
+                f"{side}_id": (100_001 if self.league == "atp" else 200_001) + player,
+                f"{side}_name": f"{given} {surname}",
+                f"{side}_ioc": COUNTRIES[player % len(COUNTRIES)],
+                f"{side}_age": round(self.first_age[player] + (monday - date(FIRST_SEASON, 1, 1)).days / 365.25, 1),
+                f"{side}_rank": self.ranks[player],
+                f"{side[0]}_svpt": served[place],
+                f"{side[0]}_1stWon": won[place] * 2 // 3,
+                f"{side[0]}_2ndWon": won[place] - won[place] * 2 // 3,
+                side.title(): f"{surname} {given[0]}.",
+                f"PS{side[0].upper()}": round(max(1.01, 0.975 / (1 - p_first if place else p_first)), 2),
+            }
+        return pair[first], row
+
+
+def _play(rng: np.random.Generator, serve: np.ndarray, best_of: int) -> tuple[list[list[int]], list[int], list[int]]:
+    """A match point by point: each set's games, and each player's points served and won on serve."""
+    luck, chance = iter(rng.random(2000).tolist()), serve.tolist()
+    sets: list[list[int]] = []
+    served, won, server = [0, 0], [0, 0], int(rng.integers(2))
+    while max(sum(games[side] > games[1 - side] for games in sets) for side in (0, 1)) <= best_of // 2:
+        games = [0, 0]
+        while max(games) < 7 and (max(games) < 6 or abs(games[0] - games[1]) < 2):
+            tiebreak, points = games == [6, 6], [0, 0]
+            while max(points) < (7 if tiebreak else 4) or abs(points[0] - points[1]) < 2:
+                now = (server + tiebreak * ((sum(points) + 1) // 2)) % 2
+                held = next(luck) < chance[now]
+                served[now] += 1
+                won[now] += held
+                points[now if held else 1 - now] += 1
+            games[points[1] > points[0]] += 1
+            server = 1 - server
+        sets.append(games)
+    return sets, served, won
+
+
+def simulate(league: str) -> tuple[Tour, pl.DataFrame]:
+    """The tour as it truly stands at the end, and its matches."""
+    tour = Tour(league, np.random.default_rng(list(league.encode())))
+    return tour, pl.DataFrame(list(tour.matches()))
+
+
+def write(folder: Path) -> None:
+    c = pl.col
+    for league in GIVEN_NAMES:
+        matches = simulate(league)[1]
+        games = c("score").str.extract_all(r"\d+")
+        workbook = matches.select(
+            c("tourney_id").str.tail(3).cast(pl.Int32).alias(league.upper()),
+            "Winner",
+            "Loser",
+            "PSW",
+            "PSL",
+            *(
+                games.list.get(place, null_on_oob=True).alias(f"{'WL'[place % 2]}{place // 2 + 1}")
+                for place in range(10)
+            ),
+            c("best_of").alias("Best of"),
+            Location="tourney_name",
+            Tournament="tourney_name",
+            Date="day",
+            Series=c("tourney_level").replace({"G": "Grand Slam", "A": "International"}),
+            Surface="surface",
+            Round=c("round").replace_strict(
+                WORKBOOK_ROUNDS,
+                default=c("nth_round").replace_strict({1: "1st Round", 2: "2nd Round"}, default="3rd Round"),
+            ),
+            WRank="winner_rank",
+            LRank="loser_rank",
+        )
+        workbook.write_csv(folder / f"{league}_odds.csv")
+        matches.drop("Winner", "Loser", "PSW", "PSL", "day", "nth_round").write_csv(folder / f"{league}_matches.csv")

@@ -1,0 +1,169 @@
+"""Answers about players, from a published edition."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import polars as pl
+
+from shared.data.names import Names
+from shared.errors import PressboxError
+from shared.home import Home
+from shared.publishing.editions import Edition, editions, find_edition
+from shared.publishing.tables import rounded
+from tennis_assets import SPORT
+from tennis_assets.pricing import STANDS_FOR, SURFACES, price
+
+c = pl.col
+
+TOURS = [league.name for league in SPORT.leagues]
+CHART_GAP_DAYS = 270  # a longer absence breaks the line
+
+
+@dataclass(frozen=True)
+class Tour:
+    edition: Edition
+    with_retired: bool = False
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        return self.edition.table("players")
+
+    @cached_property
+    def spellings(self) -> list[tuple[str, str]]:
+        wanted = self.players if self.with_retired else self.players.drop_nulls("rating")
+        return self.edition.table("spellings").filter(c("id").is_in(wanted["id"].implode())).rows()
+
+    @cached_property
+    def names(self) -> Names:
+        return _names(self.spellings, self.with_retired)
+
+
+def _names(spellings: Iterable[tuple[str, str]], with_retired: bool) -> Names:
+    return Names(spellings, "player" if with_retired else "current player", partial=True)
+
+
+def tour_name(league: str) -> str:
+    if league.lower() not in TOURS:
+        raise PressboxError(f"Unknown tour {league!r}. Choose from {', '.join(TOURS)}.")
+    return league.lower()
+
+
+def tours(home: Home, league: str | None, as_of: date | None, *, with_retired: bool = False) -> list[Tour]:
+    """The tour asked for, or else all that have an edition."""
+    published = [name for name in TOURS if any(as_of is None or old.as_of <= as_of for old in editions(home, name))]
+    chosen = [tour_name(league)] if league else published or TOURS
+    return [Tour(find_edition(home, name, as_of), with_retired) for name in chosen]
+
+
+def knowing_most(candidates: Sequence[Tour], names: Sequence[str]) -> list[Tour]:
+    known = [sum(tour.names.get(name) is not None for name in names) for tour in candidates]
+    return [tour for tour, count in zip(candidates, known, strict=True) if count == max(known)]
+
+
+def tour_of(candidates: Sequence[Tour], names: Sequence[str]) -> Tour:
+    """The one tour that has all of these players."""
+    best = knowing_most(candidates, names)
+    if len(candidates) == 1 or (len(best) == 1 and sum(best[0].names.get(name) is not None for name in names) > 1):
+        return best[0]
+    # Searched together, the tours give the nearest matches from both, and a surname on both is ambiguous.
+    labelled = ((f"{id_}, {tour.edition.league}", text) for tour in candidates for id_, text in tour.spellings)
+    both = _names(labelled, best[0].with_retired)
+    for name in names:
+        if not any(name in tour.names.shown for tour in candidates):
+            both.find(name)
+    if len(best) > 1:
+        raise PressboxError("These names do not point to one tour. Choose it with --league atp or --league wta.")
+    return best[0]
+
+
+def forecast(tour: Tour, a: str, b: str, surface: str, best_of: int) -> pl.DataFrame:
+    ids = [tour.names.find(a), tour.names.find(b)]
+    if ids[0] == ids[1]:
+        raise PressboxError(f"{a!r} and {b!r} are the same player.")
+    pairings = pl.DataFrame({"a_id": ids, "b_id": ids[::-1], "surface": surface, "best_of": best_of})
+    met = tour.edition.table("head_to_head").filter(a_id=min(ids), b_id=max(ids))
+    wins = {min(ids): met["a_wins"].sum(), max(ids): met["b_wins"].sum()}
+    sides = price(tour.edition, pairings).join(tour.players, left_on="a_id", right_on="id", maintain_order="left")
+    return sides.select(
+        player="name",
+        prob_win="p_a",
+        fair_odds=1 / c("p_a"),
+        rating=c("rating").round(1),
+        surface_rating=c(f"{STANDS_FOR.get(surface, surface)}_rating").round(1),
+        official_rank="official_rank",
+        head_to_head_wins=c("a_id").replace_strict(wins),
+    )
+
+
+def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
+    """A line about the player, and the ratings and places overall, on each surface and at the career's best month."""
+    player = tour.players.filter(id=id_).row(0, named=True)
+    ranked = next(tour.edition.table("rankings").filter(id=id_).iter_rows(named=True), {})
+    peak = _career(tour, id_).sort("rating", "date").row(-1, named=True)
+    rows = [("overall", player["rating"], ranked.get("rank"))]
+    rows += [(surface, player[f"{surface}_rating"], ranked.get(f"{surface}_rank")) for surface in SURFACES]
+    rows = [row for row in rows if row[1] is not None] + [(f"peak, {peak['date']:%B %Y}", peak["rating"], None)]
+    facts = [
+        player["name"],
+        player["country"],
+        player["age"] and f"aged {player['age']}",
+        f"{player['matches']:,} matches to {player['last_match']}",
+        player["official_rank"] and f"officially No. {player['official_rank']} then",
+    ]
+    table = pl.DataFrame(rows, {"measure": pl.String, "rating": pl.Float64, "rank": pl.Int32}, orient="row")
+    return ", ".join(filter(None, facts)), rounded(table, 1)
+
+
+def career_chart(tour: Tour, id_: str) -> bytes:
+    from shared.evaluation.plots import COLOURS, MUTED, chart, png
+
+    career = _career(tour, id_)
+    axes = chart(tour.names.shown[id_], y="Rating at each month's end", size=(8, 4.2))
+    axes.set_title(tour.edition.label, color=MUTED)
+    spell = (c("date").diff().dt.total_days() > CHART_GAP_DAYS).fill_null(False).cum_sum()
+    for months in career.with_columns(spell=spell).partition_by("spell"):
+        axes.plot(months["date"], months["rating"], color=COLOURS[0], linewidth=1.6, marker="o", markersize=2)
+    peak = career.sort("rating", "date").row(-1, named=True)
+    axes.scatter(
+        [peak["date"]],
+        [peak["rating"]],
+        color=COLOURS[1],
+        zorder=3,
+        label=f"Peak: {peak['rating']}, {peak['date']:%B %Y}",
+    )
+    axes.legend(loc="best")
+    return png(axes)
+
+
+def _career(tour: Tour, id_: str) -> pl.DataFrame:
+    return tour.edition.table("careers").filter(id=id_)
+
+
+def elo_history(home: Home, year: int, player: str | None, league: str | None) -> pl.DataFrame:
+    leagues = [tour_name(league)] if league else TOURS
+    rows = from_warehouse(home, "from tennis.elo where year(date) = ? and list_contains(?, league)", [year, leagues])
+    if player:
+        rows = rows.with_columns(key=pl.format("{} {}", "league", "id"))
+        spellings = [
+            (key, text)
+            for key, *texts in rows.select("key", "name", "id").unique().sort("key").rows()
+            for text in texts
+        ]
+        rows = rows.filter(key=Names(spellings, "player", partial=True).find(player)).drop("key")
+    return rounded(rows.cast({pl.Float32: pl.Float64}), 1)
+
+
+def from_warehouse(home: Home, sql: str, params: list[object]) -> pl.DataFrame:
+    import duckdb
+
+    try:
+        with duckdb.connect(home.warehouse, read_only=True) as db:
+            rows = db.sql(sql, params=params).pl()
+    except (duckdb.IOException, duckdb.CatalogException) as error:
+        cause = str(error).partition("\n")[0]
+        raise PressboxError(f"Cannot read tennis tables. `pressbox run tennis` builds them. {cause}") from error
+    if rows.is_empty():
+        raise PressboxError("The last run has no such matches.")
+    return rows

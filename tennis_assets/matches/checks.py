@@ -1,0 +1,40 @@
+"""Faults of tennis feeds that the general checks cannot see, in the last year of known matches."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+import polars as pl
+
+from tennis_assets.ratings.conditions import MAIN_TOUR
+from tennis_assets.ratings.timeline import tour_clock
+from tennis_assets.sides import appearances
+
+c = pl.col
+
+YEAR = timedelta(days=365)
+LONGEST_PAUSE = 28  # days of the tour's calendar
+FEWEST_LINKED = 0.995
+LATEST_MATCHES, MOST_STRANGERS = 100, 0.5
+
+
+def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) -> Iterator[tuple[str, bool, str]]:
+    """Each finding's name, whether it blocks the edition, and what was found. A user's own league has no calendar."""
+    tour = matches.filter(MAIN_TOUR, c("source") != "plain")
+    recent = tour.filter(c("known_on") > c("known_on").max() - YEAR)
+    days = recent["day"].unique().sort()
+    if len(days) > 1 and (pauses := tour_clock(days).diff()).max() > LONGEST_PAUSE:  # type: ignore[operator]
+        resumed = pauses.arg_max() or 1
+        yield "missing weeks", False, f"There are no tour matches between {days[resumed - 1]} and {days[resumed]}."
+
+    failed = unlinked_odds.filter(~c("counted"), c("date").is_between(as_of - YEAR, as_of, closed="left")).height
+    if failed > (1 - FEWEST_LINKED) * (failed + recent["winner_odds"].count()):
+        yield "unlinked odds", False, f"{failed:,} of the last year's odds rows match no result. See `unlinked_odds`."
+
+    # If a new source's players were not recognised, their ratings start again and the ranking lists them twice.
+    latest, newest = appearances(tour.tail(LATEST_MATCHES), "id"), tour["source"].last()
+    older = tour.filter(c("source") != newest)["known_on"]
+    if len(older) > LATEST_MATCHES and older.max() > as_of - YEAR:  # type: ignore[operator]
+        own_ids = ~c("id").is_in(appearances(matches.filter(c("source") != newest), "id")["id"].implode())
+        strangers = latest.select(own_ids.mean()).item()
+        if strangers > MOST_STRANGERS:
+            yield "unknown players", True, f"{strangers:.0%} of the latest players in {newest} are in no other source."
