@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,15 @@ def reference():
 def tracker(tmp_path_factory):
     sport = Sport("test", "Test", "shared", (League("test", "Test"),))
     return Tracker(Home(tmp_path_factory.mktemp("tracked")), sport)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = [os.environ.get("PRESSBOX_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    assert path, "install Chromium, or set PRESSBOX_BROWSER"
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        yield playwright.chromium.launch(executable_path=path, args=quiet)

@@ -8,6 +8,7 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw, ImageOps
 
 from shared.evaluation.metrics import calibration
 
@@ -53,6 +54,17 @@ def png(drawn: Figure | Axes, dpi: int = 110) -> bytes:
     assert canvas is not None
     out = BytesIO()
     canvas.savefig(out, format="png", dpi=dpi, metadata={"Software": None})
+    return out.getvalue()
+
+
+def with_banner(image: bytes, text: str) -> bytes:
+    """A PNG with a strip of text added above it."""
+    picture = Image.open(BytesIO(image)).convert("RGB")
+    height = picture.width // 32
+    taller = ImageOps.expand(picture, (0, height, 0, 0), "#f0b429")
+    ImageDraw.Draw(taller).text((picture.width / 2, height / 2), text, INK, anchor="mm", font_size=0.6 * height)
+    out = BytesIO()
+    taller.save(out, "png")
     return out.getvalue()
 
 

@@ -134,7 +134,7 @@ def _closing(graph: Graph) -> list[Step]:
         for league, as_of, data_through in edition_dates.filter(~pl.col("league").is_in(blocked)).iter_rows():
 
             def own(name: str, league: str = league) -> pl.DataFrame:
-                return tables[name].filter(league=league)
+                return (tables | {"edition_dates": edition_dates})[name].filter(league=league)
 
             def charts() -> dict[str, bytes]:
                 drawn = {chart.name: chart.function(*map(own, chart.inputs)) for chart in graph.charts}

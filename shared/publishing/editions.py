@@ -115,7 +115,7 @@ def publish(
     if edition is None or edition.manifest["content_sha256"] != content:
         number = edition.revision + 1 if edition else 1
         edition = Edition(home / "editions" / league / "revisions" / str(as_of) / str(number))
-        files |= {f"{name}.png": image for name, image in charts().items()}
+        files |= {f"{name}.png": _marked(image) if home.simulated else image for name, image in charts().items()}
         manifest = {
             "format_version": FORMAT_VERSION,
             "league": league,
@@ -137,6 +137,12 @@ def publish(
 
 def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def _marked(image: bytes) -> bytes:
+    from shared.evaluation.plots import with_banner
+
+    return with_banner(image, "Simulated: these results are made up")
 
 
 def _parquet(table: pl.DataFrame) -> bytes:

@@ -1,0 +1,91 @@
+"""After any of these, earlier editions and the warehouse open whole, and the next run needs no help."""
+
+import errno
+import os
+import time
+from itertools import count
+
+import dagster as dg
+import pytest
+
+from shared import atomic
+from shared.fingerprints import file_hash
+from shared.home import Home
+from shared.orchestration.instance import open_instance
+from shared.publishing.editions import editions, revisions
+from tests.platform.handball import TEAMS, finish, start
+from tests.support.commands import pressbox, query
+
+pytestmark = pytest.mark.slow
+
+
+def assert_whole(home):
+    stored = revisions(Home(home), "handball")
+    assert len(stored) >= 3
+    for edition in stored:
+        assert edition.table("rankings").height == len(TEAMS)
+        for name, digest in edition.manifest["files"].items():
+            assert file_hash(edition.folder / name) == digest
+            assert not edition.dated(name).exists() or file_hash(edition.dated(name)) == digest
+    assert query(home, "from handball.rankings").height == len(TEAMS)
+
+
+def assert_recovers(home):
+    assert_whole(home)
+    pressbox("run", "handball", "--as-of", "2024-12-30", "--home", home)
+    assert_whole(home)
+    assert all(edition.dated("rankings.csv").exists() for edition in editions(Home(home), "handball"))
+    assert str(query(home, "from handball.edition")["as_of"].item()) == "2024-12-30"
+
+
+def test_kill_9_at_each_stage_of_a_run(home):
+    stages = ["source_files", "health", "features", "rating_history", "rankings", "champion", "edition ", "record"]
+    for day, stage in enumerate(stages * 2, start=1):
+        process = start("run", "handball", "--as-of", f"2024-10-{day:02}", "--home", home)
+        next((line for line in process.stdout if stage in line), None)
+        time.sleep(0.06 * (day > len(stages)))  # the second time round, in the midst of the next step
+        process.kill()
+        process.communicate()
+        assert_whole(home)
+    assert_recovers(home)
+    with open_instance(Home(home)) as instance:
+        assert not instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]))
+
+
+def test_the_disk_fills_at_each_write_of_a_run(home, monkeypatch):
+    sync = os.fsync
+    for room in count(step=2):
+        writes = count()
+
+        def until_full(descriptor, writes=writes, room=room):
+            if next(writes) >= room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            sync(descriptor)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(atomic.os, "fsync", until_full)
+            try:
+                output = pressbox("run", "handball", "--as-of", f"2024-10-{room + 1:02}", "--home", home, exit_code=1)
+            except AssertionError:
+                break  # it had room enough
+        assert "No space left on device" in output
+        assert "Traceback" not in output
+        assert_whole(home)
+    assert room > 8
+    assert_recovers(home)
+
+
+def test_runs_at_once_each_publish_their_own_date(data, published, tmp_path):
+    days = ["2025-01-13", "2025-01-20", "2025-01-27"]
+    runs = [start("run", "handball", "--as-of", day, "--data", data, "--home", tmp_path) for day in days]
+    for run in runs:
+        finish(run)
+    for name in (f"editions/handball/rankings_{day}.csv" for day in days):
+        assert (tmp_path / name).read_bytes() == (published / name).read_bytes()
+    assert_recovers(tmp_path)
+
+
+def test_one_sport_failing_leaves_the_others_published(data, tmp_path):
+    output = finish(start("run", "nba", "handball", "--data", data, "--home", tmp_path), exit_code=1)
+    assert "Error in nba: There are no nba files" in output
+    assert (tmp_path / "editions" / "handball" / "rankings_2025-01-22.csv").exists()
