@@ -29,7 +29,7 @@ from shared.ratings.team_elo import EloSettings, team_elo
 c = pl.col
 Frame = pl.DataFrame
 graph = Graph(SPORT, LAYOUTS, FEEDS, state=["strengths", "win_curve", "field", "slots", "postseason"])
-COLLEGE_ELO = EloSettings(k=40, home_advantage=80, carry_over=0.9)
+COLLEGE_ELO = EloSettings(k=50, home_advantage=80, carry_over=0.9)
 
 
 def _stacked(schema: type[dy.Schema], parts: Iterable[Frame]) -> Frame:
@@ -180,7 +180,7 @@ def forecast(
     games, odds = [], []
     for league, as_of in edition_dates.select("league", "as_of").rows():
         own = partial(Frame.filter, league=league)
-        pricer, undated = Pricer.from_tables(own(strengths), own(win_curve), as_of), None
+        pricer, undated = Pricer.from_tables(own(strengths), own(win_curve)), None
         if own(field).height:
             tournament = Tournament.build(league, own(field), own(slots), own(postseason))
             odds.append(tournament.odds(pricer).with_columns(league=pl.lit(league)))
@@ -191,18 +191,16 @@ def forecast(
 
 
 @graph.chart
-def bracket(
-    strengths: Frame, win_curve: Frame, field: Frame, slots: Frame, postseason: Frame, edition_dates: Frame
-) -> bytes | None:
+def bracket(strengths: Frame, win_curve: Frame, field: Frame, slots: Frame, postseason: Frame) -> bytes | None:
     """The picks with the most expected points."""
     if not field["meets"].count():
         return None
     from ncaa_assets.brackets.poster import Poster
     from shared.evaluation.plots import png
 
-    league, as_of = edition_dates.select("league", "as_of").row(0)
+    league, as_of = strengths.select("league", "date").row(0)
     tournament = Tournament.build(league, field, slots, postseason)
-    odds = tournament.line_odds(tournament.chances(Pricer.from_tables(strengths, win_curve, as_of)))
+    odds = tournament.line_odds(tournament.chances(Pricer.from_tables(strengths, win_curve)))
     picks = most_points(odds * points_table(tournament), coin_odds(tournament) > 0)
     return png(Poster(tournament, picks, odds).draw("The picks with the most expected points", (), str(as_of)), dpi=150)
 

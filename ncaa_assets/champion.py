@@ -21,12 +21,13 @@ SEED_GAP = c("away_seed") - c("home_seed")
 @dataclass(frozen=True)
 class ChampionSettings:
     seasons: int = 10
-    """How many recent seasons fit the blend and the curve. Tournament weights use every earlier tournament."""
+    """How many recent seasons the weights are fitted on."""
     close_margin: float = 12.0
     """Games count less as their expected margin passes this, since mismatches say little about who wins."""
     shrinkage: float = 2000.0
     tournament_scale_sd: float = 0.1
     seed_weight_sd: float = 0.02
+    preseason_weight_sd: float = 0.015
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,7 @@ class Champion:
     curve: Curve
 
     def predict(self, games: pl.DataFrame) -> np.ndarray:
-        seed_gap = games.select(SEED_GAP).to_series().to_numpy()
-        return self.curve.chance(_standard_margin(games, self.weights), seed_gap)
+        return self.curve.chance(_standard_margin(games, self.weights), *_tournament_gaps(games).T)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         named = self.weights | vars(self.curve)
@@ -64,11 +64,14 @@ def fit_champion(games: pl.DataFrame, settings: ChampionSettings) -> Champion:
     plain = Curve()
     slope, bend = _logistic(np.c_[z, z * abs(z)], recent, [plain.slope, plain.bend], [0.15, 0.1])
 
-    tournaments = games.drop_nulls("home_seed")
-    log_odds = Curve(slope, bend).log_odds(_standard_margin(tournaments, weights))
-    inputs = np.c_[log_odds, tournaments.select(SEED_GAP).to_numpy()]
-    scale, seed = _logistic(inputs, tournaments, [1, 0], [settings.tournament_scale_sd, settings.seed_weight_sd])
-    return Champion(weights, Curve(slope, bend, scale, seed))
+    tournaments = recent.drop_nulls("home_seed")
+    inputs = np.c_[Curve(slope, bend).log_odds(_standard_margin(tournaments, weights)), _tournament_gaps(tournaments)]
+    doubts = [settings.tournament_scale_sd, settings.seed_weight_sd, settings.preseason_weight_sd]
+    return Champion(weights, Curve(slope, bend, *_logistic(inputs, tournaments, [1, 0, 0], doubts)))
+
+
+def _tournament_gaps(games: pl.DataFrame) -> np.ndarray:
+    return games.select(SEED_GAP.cast(pl.Float64), "preseason_gap").to_numpy()
 
 
 def _standard_margin(games: pl.DataFrame, weights: dict[str, float]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What a box score says about a game beyond its margin.
 
-Each component is a home-minus-away difference, less the amount that the margin itself implies. So a game with no
-box score is a game with nothing unusual in it, and a league without any is rated on its margins.
+Each component is a home-minus-away difference, less the amount that the margin itself implies. So the weight of
+the margin does not depend on box scores being there, and a league without any is rated on its margins.
 """
 
 from collections.abc import Callable
@@ -47,6 +47,6 @@ COMPONENTS = {
 
 
 def with_components(games: pl.DataFrame) -> pl.DataFrame:
-    """Add `margin` and each component, all null for a game without a result."""
-    beyond = {name: (part.edge - part.per_point * MARGIN).fill_null(0 * MARGIN) for name, part in COMPONENTS.items()}
+    """Add `margin` and each component, null where the result or box score is lacking."""
+    beyond = {name: part.edge - part.per_point * MARGIN for name, part in COMPONENTS.items()}
     return games.with_columns(margin=MARGIN, **beyond)

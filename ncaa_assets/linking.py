@@ -18,8 +18,19 @@ ALSO_KNOWN_AS = (
     ("Miami", "Miami FL"),
     ("UConn", "Connecticut"),
     ("UNC", "North Carolina"),
+    ("UVA", "Virginia"),
+    ("Cal", "California"),
+    ("FSU", "Florida St", "Florida State"),
+    ("FAU", "FL Atlantic", "Florida Atlantic"),
+    ("UL Monroe", "ULM"),
+    ("UT Rio Grande Valley", "UTRGV"),
+    ("Queens", "Queens University", "Queens NC"),
+    ("Saint Francis", "St Francis PA"),
+    ("St. Thomas-Minnesota", "St Thomas MN"),
+    ("CA Baptist", "Cal Baptist", "California Baptist"),
+    ("CSU Fullerton", "CS Fullerton", "Cal State Fullerton"),
     ("IU Indianapolis", "IUPUI", "IU Indy"),
-    ("East Texas A&M", "TX A&M Commerce", "Texas A&M-Commerce"),
+    ("East Texas A&M", "TX A&M Commerce", "Texas A&M-Commerce", "A&M-Commerce"),
 )
 
 
@@ -27,7 +38,9 @@ def link(games: pl.DataFrame, teams: pl.DataFrame, spellings: pl.DataFrame) -> t
     """Each source's Division I ids with their `team_id`, and all the spellings of each `team_id`."""
     teams = teams.filter("division_one").sort("season", "id", descending=[True, False])
     named = pl.concat([teams.select(*KEY, spelling="name"), spellings.select(*KEY, "spelling")])
-    named = named.join(teams, on=KEY, how="semi", maintain_order="left").unique(maintain_order=True)
+    # Kaggle's list of names runs ahead of its results, and holds nobody outside Division I.
+    listed = pl.concat([teams.select(KEY), spellings.filter(source=kaggle.SOURCE).select(KEY)])
+    named = named.join(listed, on=KEY, how="semi", maintain_order="left").unique(maintain_order=True)
     links, spelled = [], []
     for (league,), own in named.group_by("league", maintain_order=True):
         known: list[tuple[str, str]] = []

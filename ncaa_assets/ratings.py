@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ncaa_assets import MEN
+from ncaa_assets.boxes import by_team
 from ncaa_assets.components import COMPONENTS, with_components
 from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 
@@ -19,24 +20,24 @@ class RatingSettings:
     men: FilterSettings = FilterSettings(  # noqa: RUF009
         margin_variance=95,
         surprise_cap=40,
-        daily_variance=0.05,
-        carry_over=0.61,
+        daily_variance=0.04,
+        carry_over=0.56,
         long_memory=0.25,
         memory_decay=0.82,
         summer_variance=18,
-        group_variance=1,
+        group_variance=0.5,
         initial_variance=60,
         newcomer_gap=-5,
     )
     women: FilterSettings = FilterSettings(  # noqa: RUF009
         margin_variance=95,
         surprise_cap=60,
-        daily_variance=0.1,
+        daily_variance=0.11,
         carry_over=0.7,
-        long_memory=0.24,
+        long_memory=0.2,
         memory_decay=0.8,
         summer_variance=25,
-        group_variance=1.2,
+        group_variance=0.6,
         initial_variance=120,
         newcomer_gap=-5,
     )
@@ -71,6 +72,7 @@ def rate(
     for name, side in (("host_edge", "home_id"), ("guest_edge", "away_id")):
         edges = _edges(features, side, settings).rename({"edge": name})
         features, form = _latest(features, edges, side), _latest(form, edges, "id")
+    features, form = _with_preseason(features, form)
     level = c("home_rating") + c("away_rating")
     features = features.with_columns(c("host_edge", "guest_edge") * c("at_home"), level=level * c("at_home"))
     return features, form
@@ -87,6 +89,16 @@ def _form(state: State, members: pl.Series, settings: FilterSettings) -> pl.Data
         variance=against_mean + settings.margin_variance / 2, daily_variance=settings.daily_variance
     )
     return form.filter(member | ids.is_null().to_numpy())
+
+
+def _with_preseason(features: pl.DataFrame, form: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each team's rating before its first game, which still says a little about the best teams in March."""
+    sides = by_team(features.select("season", "neutral", "^(home|away)_(id|rating)$"))
+    sides = sides.with_columns(preseason=c("rating").first().over("season", "team_id"))
+    openers = sides.select("season", "preseason", id="team_id").unique(["season", "id"])
+    form = form.join(openers, on=["season", "id"], how="left", maintain_order="left")
+    gap = sides.filter(side="home")["preseason"] - sides.filter(side="away")["preseason"]
+    return features.with_columns(preseason_gap=gap), form.with_columns(c("preseason").fill_null(c("margin")))
 
 
 def _edges(games: pl.DataFrame, side: str, settings: RatingSettings) -> pl.DataFrame:

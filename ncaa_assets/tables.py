@@ -153,33 +153,36 @@ class Features(Game, ExpectedComponents):
 
     expected = _number("The home margin that scores alone predict.")
     deviation = _number("The standard deviation of the margin around that.")
+    preseason_gap = _number("The home team's rating before its season's first game, less the away team's.")
     at_home = _number("1 if the home team is on its own court, else 0.")
     level = _number("The two teams' summed ratings, as home courts count for more between good teams. 0 if neutral.")
     host_edge = _number("How far the host has beaten expectations at home, over the years. 0 if neutral.")
     guest_edge = _number("How far the guest's hosts have beaten expectations. 0 if neutral.")
 
 
-class TeamForm(BySeason, RatedComponents):
-    """The filter's view of each team, in each week of this season and after each Selection Sunday."""
-
+class TeamState(BySeason):
     date = dy.Date(description="As of the start of this day.")
-    id = dy.String(nullable=True, description="The team. Null for the row that holds the home court's worth.")
-    margin = _number("Its rating from scores alone.")
+    preseason = _number("The team's rating from scores alone before its first game of the season.")
     variance = _number("Its share of the variance of a game's margin.")
     daily_variance = _number("What each further day adds to that.")
+
+
+class TeamForm(TeamState, RatedComponents):
+    """The filter's view of each team, in each week of this season and after each Selection Sunday."""
+
+    id = dy.String(nullable=True, description="The team. Null for the row that holds the home court's worth.")
+    margin = _number("Its rating from scores alone.")
     host_edge = _number("How far it has beaten expectations at home.")
     guest_edge = _number("How far its hosts have beaten expectations.")
 
 
-class Strengths(BySeason):
+class Strengths(TeamState):
     """All that is needed, with the win curve, to price any pairing."""
 
     id = dy.String(description="The team.")
     rating = _number("Points better than an average team.")
     as_host = _number("Points that the home side gains when this team hosts.")
     as_guest = _number("Further points that the home side gains when this team visits.")
-    variance = _number("Its share of the variance of a game's margin.")
-    daily_variance = _number("What each further day adds to that.")
     seed = dy.Int32(nullable=True, description="Its seed, once the field is known.")
 
 
@@ -190,6 +193,7 @@ class WinCurve(common.ByLeague):
     bend = _number("The weight of the signed square.")
     tournament_scale = _number("What tournament games multiply the log odds by.")
     seed_weight = _number("Log odds that each seed line adds in tournament games.")
+    preseason_weight = _number("Log odds that each point of preseason rating adds in them.")
 
 
 class Postseason(common.ByLeague):

@@ -53,7 +53,7 @@ class History:
         champion = fit_champion(games.filter(c("season") < season), self.settings)
         form = self.form.filter(c("date") <= field["selection_sunday"][0] + pl.duration(days=1), season=season)
         form = form.filter(date=c("date").max())
-        odds = opening.line_odds(opening.chances(Pricer(champion.strengths(form), champion.curve, form["date"][0])))
+        odds = opening.line_odds(opening.chances(Pricer(champion.strengths(form), champion.curve)))
         picks = {"champion": most_points(odds * points_table(opening), coin_odds(opening) > 0)}
 
         a, b = (opening.field.select(c("id", "seed").name.prefix(f"{side}_")) for side in "ab")

@@ -9,13 +9,13 @@ from ncaa_assets.brackets.picks import line_table
 from ncaa_assets.brackets.tournament import LINES, ROUNDS, Tournament
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.sources import typed
-from shared.data.names import Names
+from shared.data.names import Names, fold
 from shared.data.reading import read, row_error
 from shared.errors import PressboxError
 
 c = pl.col
 # The public's log odds in a game, from ours and from the log of the seeds' ratio. Fitted to ESPN's published shares.
-TRUST_IN_RATINGS, TRUST_IN_SEEDS = 0.45, 0.65
+TRUST_IN_RATINGS, TRUST_IN_SEEDS = 0.4, 0.7
 ROUNDING = 0.02
 
 
@@ -30,8 +30,8 @@ def modelled_rates(tournament: Tournament, pricer: Pricer) -> np.ndarray:
     return tournament.line_odds(public)
 
 
-def read_rates(path: Path, tournament: Tournament, names: Names) -> np.ndarray:
-    """A file's shares, as fractions or percentages. A play-in pair may have a row each, or share one."""
+def read_rates(path: Path, tournament: Tournament, names: Names) -> tuple[np.ndarray, dict[str, str]]:
+    """A file's shares, and how its shorthand was read. A play-in pair may have a row each, or share one."""
     rows = read(path, typed.PICK_RATES)
     shares = rows.select(typed.ROUND_COLUMNS).to_numpy() / (100 if rows["round1"].sum() > LINES else 1)
     rising = (np.diff(shares) > ROUNDING).any(axis=1)
@@ -39,33 +39,47 @@ def read_rates(path: Path, tournament: Tournament, names: Names) -> np.ndarray:
         raise row_error(odd, "shares must lie between 0 and 100%, and cannot grow from one round to the next.")
 
     line_of = dict(zip(tournament.bracket.entrants, tournament.lines.tolist(), strict=True))
-    is_pair = rows["team"].str.contains("/").to_numpy()
-    singles = rows.filter(~is_pair)
-    ids = typed.find_teams(singles, "team", names)
-    if (odd := singles.filter(~ids.is_in(list(line_of)) | ~ids.is_first_distinct())).height:
+    ids = pl.Series([names.get(name) for name in rows["team"]], dtype=pl.String)
+    named = ids.is_not_null().to_numpy()
+    if (odd := rows.filter(ids.is_not_null() & ~(ids.is_in(list(line_of)) & ids.is_first_distinct()))).height:
         raise row_error(odd, f"{odd['team'][0]} is not in this field, or is listed twice.")
-    rates = np.zeros((LINES, ROUNDS))
-    lines = [line_of[id_] for id_ in ids]
-    np.add.at(rates, lines, shares[~is_pair])
+    rates, lines = np.zeros((LINES, ROUNDS)), [line_of[id_] for id_ in ids.drop_nulls()]
+    np.add.at(rates, lines, shares[named])
 
-    # Shared rows are named in one publisher's shorthand (AMCC/SMO), so the opponent's share shows whose they are.
-    unfilled = set(range(LINES)) - set(lines)
-    for place in np.flatnonzero(is_pair).tolist():
-        play_ins = unfilled & set(np.flatnonzero(np.bincount(tournament.lines) > 1).tolist())
-        named = play_ins & {line_of.get(names.get(part) or "") for part in rows["team"][place].split("/")}
-        misfit = {line: abs(shares[place, 0] + rates[line ^ 1, 0] - 1) for line in sorted(named or play_ins)}
-        line = min(misfit, key=misfit.__getitem__, default=None)
-        if line is None or (not named and misfit[line] > ROUNDING):
-            raise row_error(rows[place], f"{rows['team'][place]} fits no play-in game. Write the teams' names in full.")
-        rates[line] = shares[place]
+    teams, unfilled, readings = line_table(tournament)["name"], sorted(set(range(LINES)) - set(lines)), {}
+    everyone = tournament.field.with_columns(line=tournament.lines)
+    for place in np.flatnonzero(~named).tolist():
+        written = rows["team"][place]
+        fitting = [line for line in unfilled if abs(shares[place, 0] + rates[line ^ 1, 0] - 1) < ROUNDING]
+        line = _shorthand_for(written, everyone.filter(c("line").is_in(unfilled)), fitting, names)
+        if line is None:
+            typed.find_teams(rows[place], "team", names)  # raises, with the nearest matches
+            continue
+        rates[line], readings[written] = shares[place], teams[line]
         unfilled.remove(line)
     if unfilled:
-        raise PressboxError(
-            f"{path} has no row for {', '.join(line_table(tournament)['name'].gather(sorted(unfilled)))}."
-        )
+        raise PressboxError(f"{path} has no row for {', '.join(teams.gather(unfilled))}.")
     if abs(rates[:, 0].sum() / (LINES / 2) - 1) > 0.1:
         raise PressboxError(f"{path}: round1 adds up to {rates[:, 0].sum():.1f} picks, where an entry makes 32.")
-    return rates.T
+    return rates.T, readings
+
+
+def _shorthand_for(written: str, candidates: pl.DataFrame, fitting: list[int], names: Names) -> int | None:
+    """The one line without a row that a publisher's shorthand (OSU, AMCC/SMO) can mean.
+
+    Either it names one of the line's teams, or it has their initials and its share adds up with the opponent's.
+    """
+    parts = written.split("/")
+    if len(named := candidates.filter(c("id").is_in([names.get(part) or "" for part in parts]))["line"].unique()) == 1:
+        return int(named[0])
+    initials = {fold(part)[:1] for part in parts}
+    likeness = {
+        line: sum(fold(name)[0] in initials for name in teams["name"])
+        for (line,), teams in candidates.group_by("line")
+        if line in fitting and teams.height >= len(parts)
+    }
+    best = [line for line, count in likeness.items() if count and count == max(likeness.values())]
+    return best[0] if len(best) == 1 else None
 
 
 def sample_entries(rates: np.ndarray, allowed: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:

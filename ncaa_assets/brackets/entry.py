@@ -64,7 +64,8 @@ def fill_in(edition: Edition, tournament: Tournament, wished: Tournament, rules:
 
     if rules.pool_size is not None:
         if rules.pick_rates:
-            rates, rivals = crowd.read_rates(rules.pick_rates, tournament, edition.names()), "at your file's rates"
+            rates, readings = crowd.read_rates(rules.pick_rates, tournament, edition.names())
+            rivals = "at your file's rates" + "".join(f"; {short} is {name}" for short, name in readings.items())
         else:
             rates, rivals = crowd.modelled_rates(tournament, pricer), "as the public usually does, mostly by seed"
         pool = Pool(tournament, chances, points, rates, rules.pool_size, rules.simulations, rules.seed)

@@ -95,18 +95,18 @@ class Poster:
             self._rule([left, left + 1.25], [MIDDLE - 0.62] * 2, line)
             self._team(left, MIDDLE - 0.57, 1.25, line, ROUNDS - 1)
         self._text(centre, MIDDLE - 0.57, "v", 9, family=SERIF, style="italic", color=MUTED, ha="center")
-        self._text(centre, MIDDLE - 0.8, "THE FINAL", 5.8, weight="bold", color=MUTED, ha="center")
+        self._text(centre, MIDDLE - 0.39, "THE FINAL", 5.8, weight="bold", color=MUTED, ha="center")
 
     def _favourites(self) -> None:
         centre, title = WIDTH / 2, self.odds[-1]
-        self._box(centre, 6.64, 2.05, 1.08, WASH)
+        self._box(centre, 6.64, 1.86, 1.08, WASH)
         self._text(centre, 7.03, "TITLE ODDS", 5.8, weight="bold", color=MUTED, ha="center")
         for place, line in enumerate(np.argsort(-title, kind="stable")[: min(6, np.count_nonzero(title))]):
             y = 6.88 - 0.14 * place
-            self._text(centre - 0.94, y, self.lines[line]["name"], 6.3, room=0.82)
-            bar = Rectangle((centre - 0.08, y - 0.005), 0.72 * title[line] / title.max(), 0.075, linewidth=0)
+            self._text(centre - 0.85, y, self.lines[line]["name"], 6.3, room=0.8)
+            bar = Rectangle((centre, y - 0.005), 0.57 * title[line] / title.max(), 0.075, linewidth=0)
             self.page.add_patch(bar).set_color(self.accent if line == self.champion else RULE)
-            self._text(centre + 0.94, y, _percent(title[line]), 6.3, ha="right")
+            self._text(centre + 0.85, y, _percent(title[line]), 6.3, ha="right")
 
     def _play_ins(self) -> None:
         field = self.tournament.field.with_columns(line=self.tournament.lines)
@@ -135,7 +135,7 @@ class Poster:
         room = width - (0.42 if wins else 0.21)
         self._text(left + 0.17, y, team["name"], 8 if wins == 5 else 6.8, color=colour, weight=weight, room=room)
         if wins:
-            self._text(left + width - 0.03, y, _percent(self.odds[wins - 1, line]), 4.9, color=MUTED, ha="right")
+            self._text(left + width - 0.045, y, _percent(self.odds[wins - 1, line]), 4.9, color=MUTED, ha="right")
 
     def _is_upset(self, line: int, round_: int) -> bool:
         half = 1 << round_

@@ -84,9 +84,14 @@ def _standard_games(field: pl.DataFrame) -> dict[str, tuple[str, str]]:
 
 
 def _listed_games(field: pl.DataFrame, slots: pl.DataFrame) -> dict[str, tuple[str, str]]:
+    """Kaggle's slots, with each game's sides in the order that a printed bracket has them."""
     team = dict(field.select("line", "id").rows())
-    rows = slots.select("slot", "strong", "weak").rows()
-    return {slot: (team.get(strong, strong), team.get(weak, weak)) for slot, strong, weak in rows}
+    place = {id_: (line[0], SEED_ORDER.index(seed)) for id_, line, seed in field.select("id", "line", "seed").rows()}
+    games = {slot: (team.get(a, a), team.get(b, b)) for slot, a, b in slots.select("slot", "strong", "weak").rows()}
+    for slot in Bracket.from_slots(games).slots:
+        top, bottom = sorted(games[slot], key=place.__getitem__)
+        games[slot], place[slot] = (top, bottom), place[top]
+    return games
 
 
 @dataclass(frozen=True)

@@ -102,8 +102,9 @@ def read_teams(files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 
 
 def read_spellings(files: pl.DataFrame) -> pl.DataFrame:
-    rows = read_all(files, SPELLINGS)
-    return rows.select(league=_league("TeamID"), source=pl.lit(SOURCE), id="TeamID", spelling="TeamNameSpelling")
+    names = read_all(files, TEAMS).select(id="TeamID", spelling="TeamName")
+    rows = pl.concat([names, read_all(files, SPELLINGS).select(id="TeamID", spelling="TeamNameSpelling")])
+    return rows.with_columns(league=_league("id"), source=pl.lit(SOURCE))
 
 
 def read_fields(files: pl.DataFrame) -> pl.DataFrame:

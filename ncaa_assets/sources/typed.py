@@ -23,7 +23,6 @@ FIELD = Layout(
 PICK_RATES = Layout(
     "pick rates",
     {"team": pl.String} | dict.fromkeys(ROUND_COLUMNS, pl.Float64),
-    optional={"team_id": pl.String},
     aliases={"team": ("name", "school")} | {name: (f"r{name[-1]}",) for name in ROUND_COLUMNS},
     filled=("team", *ROUND_COLUMNS),
 )
