@@ -126,14 +126,10 @@ def career_chart(tour: Tour, id_: str) -> bytes:
     for months in career.with_columns(spell=spell).partition_by("spell"):
         axes.plot(months["date"], months["rating"], color=COLOURS[0], linewidth=1.6, marker="o", markersize=2)
     peak = career.sort("rating", "date").row(-1, named=True)
-    axes.scatter(
-        [peak["date"]],
-        [peak["rating"]],
-        color=COLOURS[1],
-        zorder=3,
-        label=f"Peak: {peak['rating']}, {peak['date']:%B %Y}",
-    )
-    axes.legend(loc="best")
+    spot, label = (peak["date"], peak["rating"]), f"Peak: {peak['rating']}, {peak['date']:%b %Y}"
+    axes.scatter(*spot, color=COLOURS[1], zorder=3)
+    axes.annotate(label, spot, xytext=(0, 8), textcoords="offset points", ha="center", color=COLOURS[1])
+    axes.margins(x=0.1, y=0.12)
     return png(axes)
 
 

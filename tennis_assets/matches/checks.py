@@ -20,6 +20,8 @@ LATEST_MATCHES, MOST_STRANGERS = 100, 0.5
 def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) -> Iterator[tuple[str, bool, str]]:
     """Each finding's name, whether it blocks the edition, and what was found. A user's own league has no calendar."""
     tour = matches.filter(MAIN_TOUR, c("source") != "plain")
+    if tour.is_empty():
+        return
     recent = tour.filter(c("known_on") > c("known_on").max() - YEAR)
     days = recent["day"].unique().sort()
     if len(days) > 1 and (pauses := tour_clock(days).diff()).max() > LONGEST_PAUSE:  # type: ignore[operator]

@@ -12,7 +12,7 @@ from tennis_assets.sides import SIDES, appearances
 c = pl.col
 
 SAME_BIRTH = 0.15  # years: ages are rounded, and counted to different days of the event
-OTHER_BIRTH = 1.0
+OTHER_BIRTH = 2.0  # sources can be a year out
 SAME_ERA = 3.0  # years without a match after which an abbreviated name may be someone else's
 
 
@@ -54,6 +54,28 @@ def with_ids(matches: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
     return matches.with_columns(c(f"{side}_id").replace(ids) for side in SIDES) if ids else matches
 
 
+def refiled(matches: pl.DataFrame) -> pl.DataFrame:
+    """Mend rows that give one player's name with another's id, where the name has an id of its own."""
+    listed = appearances(matches, "id", "name").group_by("id", "name", maintain_order=True).len()
+    usual = dict(listed.reverse().sort("len", maintain_order=True).select("id", "name").rows())
+    owners = defaultdict(list)
+    for id_, name in usual.items():
+        owners[name].append(id_)
+    mended = {
+        f"{id_} {name}": owners[name][0]
+        for id_, name, _ in listed.rows()
+        if len(owners[name]) == 1 and not parse_name(name).words & parse_name(usual[id_]).words
+    }
+    return (
+        matches.with_columns(
+            pl.format("{} {}", f"{side}_id", f"{side}_name").replace_strict(mended, default=c(f"{side}_id"))
+            for side in SIDES
+        )
+        if mended
+        else matches
+    )
+
+
 def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
     """One source's spare ids, each mapped to the player's main one.
 
@@ -67,7 +89,7 @@ def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
         with_id = [person for person in group if not person.id.startswith(BY_NAME)]
         main = max(with_id or group, key=lambda person: person.matches)
         for other in group:
-            twin = other.country == main.country and _birth_gap(other, main) < SAME_BIRTH
+            twin = other.country == main.country and born_together(other, main)
             nameless = other not in with_id and len(with_id) == 1 and not _birth_gap(other, main) > OTHER_BIRTH
             if other is not main and (twin or nameless):
                 ids[other.id] = main.id
@@ -99,7 +121,7 @@ def by_name(person: Person, candidates: Iterable[Person], taken: set[str]) -> st
     """The one candidate who can be `person`, or None. `taken` holds ids that the same source lists as someone else."""
     name = parse_name(person.name)
     candidates = [other for other in candidates if not _birth_gap(person, other) > OTHER_BIRTH]
-    same_birth = [other for other in candidates if _birth_gap(person, other) < SAME_BIRTH]
+    same_birth = [other for other in candidates if born_together(person, other)]
     if alike := [other for other in same_birth if name.resembles(parse_name(other.name))]:
         return alike[0].id if len(alike) == 1 else None
     fitting = [other for other in candidates if other.id not in taken and name.fits(parse_name(other.name))]
@@ -117,6 +139,10 @@ def the_one(person: Person, candidates: list[Person]) -> str | None:
             other for other in candidates if other.rank and 1 / 4 < (other.rank + 30) / (person.rank + 30) < 4
         ]
     return candidates[0].id if len(candidates) == 1 else None
+
+
+def born_together(one: Person, other: Person) -> bool:
+    return _birth_gap(one, other) < SAME_BIRTH
 
 
 def _birth_gap(one: Person, other: Person) -> float:

@@ -33,6 +33,8 @@ def link_sources(listings: pl.DataFrame) -> Linked:
         rows = listings.filter(c("source") == source)
         if rows.is_empty():
             continue
+        if source == "tennismylife":
+            rows = identity.refiled(rows)
         if source != "tennis_data":
             rows = identity.with_ids(rows, identity.second_ids(identity.people(rows)))
         if known.is_empty():
@@ -51,13 +53,12 @@ def _add_source(known: pl.DataFrame, rows: pl.DataFrame, by_season: bool) -> tup
     theirs, ours = _brief(rows), _both_ways(_brief(known), rows)
 
     links = _same_players(theirs, ours, [(who, other.id) for who, others in suspects.items() for other in others])
-    ids = identity.by_votes(_votes(links))
-    links = pl.concat([links, _same_score(*_unlinked(theirs, ours, links), ids)])
+    links = pl.concat([links, _same_score(*_unlinked(theirs, ours, links), links)])
     ids = _identify(newcomers, everyone, suspects, _votes(links), by_season)
     links = pl.concat([links, _same_players(*_unlinked(theirs, ours, links), list(ids.items()))])
 
     left_over = identity.with_ids(rows.join(links, on="listing", how="anti", maintain_order="left"), ids)
-    left_over = _into_known_events(left_over, rows, known, links)
+    left_over = _into_known_events(left_over, known, links)
     new = left_over.filter("counted", c("winner_id") != c("loser_id")).select(known.columns)
     return pl.concat([_enriched(known, rows, links), new]), left_over
 
@@ -66,6 +67,7 @@ def _brief(rows: pl.DataFrame) -> pl.DataFrame:
     early = c("stage").is_between(STAGES["R128"], STAGES["R16"])
     return rows.select(
         "listing",
+        "event_id",
         "score",
         "day",
         one="winner_id",
@@ -94,14 +96,16 @@ def _same_players(theirs: pl.DataFrame, ours: pl.DataFrame, maybe: list[tuple[st
     return _best(pairs.filter((c("score") == c("our_score")) | (c("phase") == c("our_phase"))))
 
 
-def _same_score(theirs: pl.DataFrame, ours: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
-    """Link on one identified player, the round and the score. This finds players who changed their names."""
+def _same_score(theirs: pl.DataFrame, ours: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """Within linked events, link on one identified player and the score. This finds players who changed their names."""
+    ids = identity.by_votes(_votes(links))
+    theirs = theirs.join(links.select("event_id", "our_event_id").unique(), on="event_id")
     ours = ours.filter(~c("our_swapped"))
     pairs = [
         theirs.filter(~c(other).is_in(list(ids)))
         .with_columns(c(side).replace_strict(ids, default=None, return_dtype=pl.String).alias(f"our_{side}"))
         .with_columns(our_score="score", our_phase="phase")
-        .join(ours, on=[f"our_{side}", "our_score", "our_phase"])
+        .join(ours, on=[f"our_{side}", "our_event_id", "our_score", "our_phase"])
         for side, other in (("one", "two"), ("two", "one"))
     ]
     return _best(pl.concat(pairs, how="diagonal"))
@@ -116,7 +120,7 @@ def _best(pairs: pl.DataFrame) -> pl.DataFrame:
     return (
         pairs.filter(c("listing").is_first_distinct())
         .filter(c("our_listing").is_first_distinct())
-        .select("listing", "our_listing", "our_swapped", "one", "our_one", "two", "our_two")
+        .select("listing", "our_listing", "our_swapped", "event_id", "our_event_id", "one", "our_one", "two", "our_two")
     )
 
 
@@ -151,35 +155,27 @@ def _identify(
         if person.id not in ids
     }
     claims = Counter(named.values())
-    for who, ours in named.items():
+    for person in newcomers:
+        who, ours = person.id, named.get(person.id)
+        if who in ids:
+            continue
         if by_season:
             ids[who] = ours or who.rsplit(SEASON, 1)[0]
-        else:  # two players with ids of their own cannot be one, and the name cannot say which is
-            ids[who] = ours if ours and claims[ours] == 1 else who
+        else:  # where two players with ids of their own claim one name, only a birth date can decide
+            ids[who] = ours if ours and (claims[ours] == 1 or identity.born_together(person, known[ours])) else who
     return ids
 
 
-def _into_known_events(
-    left_over: pl.DataFrame, rows: pl.DataFrame, known: pl.DataFrame, links: pl.DataFrame
-) -> pl.DataFrame:
+def _into_known_events(left_over: pl.DataFrame, known: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     """File new rows under the known event that their neighbours linked to, and say which of them count.
 
     A main-draw row that is missing from an event whose final is known is a faulty repeat, not a further match.
     """
-    ours = known.select(
-        our_listing="listing",
-        our_event_id="event_id",
-        our_event="event",
-        over=(c("round") == "F").any().over("event_id"),
+    ours = known.group_by(our_event_id="event_id").agg(our_event=c("event").first(), over=(c("round") == "F").any())
+    likeliest = (
+        links.group_by("event_id", "our_event_id").len().sort("len", "our_event_id").unique("event_id", keep="last")
     )
-    events = (
-        links.join(rows.select("listing", "event_id"), on="listing")
-        .join(ours, on="our_listing")
-        .group_by("event_id", "our_event_id", "our_event", "over")
-        .len()
-        .sort("len", "our_event_id")
-        .unique("event_id", keep="last")
-    )
+    events = likeliest.join(ours, on="our_event_id")
     return left_over.join(events, on="event_id", how="left", maintain_order="left").with_columns(
         event_id=pl.coalesce("our_event_id", "event_id"),
         event=pl.coalesce("our_event", "event"),

@@ -32,9 +32,7 @@ def calibrate(
     importance = line.column(pl.when(warm & NEAR_THE_TOUR).then(weight).otherwise(0.0)).ravel()
     rows = np.flatnonzero(importance)
     if len(rows) < FEWEST_MATCHES:
-        raise PressboxError(
-            f"Tuning needs {FEWEST_MATCHES:,} matches up to --through {through}, after {WARM_UP_YEARS} years to warm up."
-        )
+        raise PressboxError(f"Tuning needs {FEWEST_MATCHES:,} matches up to --through {through}, after a warm-up.")
     seen = evidence(Conditions(line))
     values = np.array(astuple(start))
     signed = np.array([name.startswith("drift") for name in asdict(start)])

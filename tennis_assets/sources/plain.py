@@ -5,6 +5,7 @@ import polars as pl
 from shared.data.layouts import Layout
 from shared.data.reading import read_all, row_error
 from shared.evaluation.markets import decimal_odds
+from tennis_assets.matches.scores import STOPPED, parse_score
 from tennis_assets.matches.timing import STAGES
 from tennis_assets.sides import SIDES
 from tennis_assets.sources.common import SURFACES, TOUR_IN_PATH, id_from_name, raw_games, surface
@@ -34,6 +35,11 @@ def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
     for column, allowed in (("league", list(TOURS)), ("surface", list(SURFACES)), ("best_of", [1, 3, 5])):
         if (faulty := rows.filter(~c(column).is_in(allowed))).height:
             raise row_error(faulty, f"{column} is '{faulty[column][0]}'. Write one of {', '.join(map(str, allowed))}.")
+    backwards = [line for line in rows["score"].drop_nulls().unique() if _from_losers_side(line)]
+    if backwards:
+        raise row_error(
+            rows.filter(c("score").is_in(backwards)), "write the score from the winner's side, or end it with RET."
+        )
     players = {}
     for side in SIDES:
         players[f"{side}_id"] = pl.coalesce("plain:" + c(f"{side}_id"), id_from_name(c(side)))
@@ -55,3 +61,8 @@ def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
         round=pl.when(round_.is_in(list(STAGES))).then(round_).otherwise(pl.lit("RR")),
         exact=pl.lit(True),
     )
+
+
+def _from_losers_side(line: str) -> bool:
+    score = parse_score(line)
+    return score.loser_sets > score.winner_sets and not STOPPED.search(line)

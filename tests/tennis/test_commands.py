@@ -1,0 +1,147 @@
+import json
+from datetime import date, timedelta
+from io import StringIO
+
+import polars as pl
+import pytest
+
+from shared.errors import PressboxError
+from tennis_assets import demo
+from tests.support.commands import pressbox, query
+from tests.support.leakage import assert_future_cannot_leak
+from tests.tennis.builders import scramble
+
+AS_OF = date(2026, 5, 25)  # the middle of a simulated Grand Slam
+
+
+@pytest.fixture(scope="module")
+def home(simulated, tmp_path_factory):
+    return assert_future_cannot_leak("tennis", simulated, AS_OF, scramble, tmp_path_factory.mktemp("tennis"))
+
+
+@pytest.fixture(scope="module")
+def leaders(home):
+    return rankings(home, AS_OF)["name"].to_list()
+
+
+def rankings(home, as_of, league="atp"):
+    return pl.read_csv(home / "editions" / league / f"rankings_{as_of}.csv")
+
+
+def table(home, *arguments):
+    return pl.read_csv(StringIO(pressbox("tennis", *arguments, "--home", home, "--format", "csv")))
+
+
+def test_the_future_cannot_leak_and_the_slam_is_half_seen(home):
+    seen = query(home, "from tennis.matches where date >= '2026-05-18' and league = 'atp'")
+    assert seen.height == 32 + 16 + 8
+    assert rankings(home, AS_OF, "wta")["rank"].to_list() == list(range(1, demo.PLAYERS + 1))
+
+
+def test_the_next_weeks_matches_are_graded_as_predict_prices_them(home):
+    record = query(home, "from tennis.record where league = 'atp'")
+    assert record.height == 7
+    match = record.row(0, named=True)
+    priced = table(home, "predict", match["a_name"], match["b_name"], "--surface", "clay", "--best-of", 5)
+    assert priced["prob_win"][0] == pytest.approx(match["p_a"])
+
+
+def test_predict_favours_the_leader_more_over_five_sets(home, leaders):
+    surname = leaders[0].split()[-1].upper()
+    three, five = (table(home, "predict", surname, leaders[30], "--best-of", sets) for sets in (3, 5))
+    assert three["player"].to_list() == [leaders[0], leaders[30]]
+    assert 0.5 < three["prob_win"][0] < five["prob_win"][0]
+
+
+def test_bad_questions_get_plain_answers(home, leaders):
+    woman = rankings(home, AS_OF, "wta")["name"][0]
+    for arguments, message in (
+        ((leaders[0] + "x", leaders[1]), f"Nearest: {leaders[0]}"),
+        ((leaders[0], leaders[0]), "same player"),
+        ((leaders[0], woman), "one tour"),
+        ((*leaders[:2], "--surface", "ice"), "surface must be one of"),
+        ((*leaders[:2], "--best-of", 4), "best_of must be one of"),
+    ):
+        with pytest.raises(PressboxError, match=message):
+            table(home, "predict", *arguments)
+
+
+def test_player_shows_ranks_and_draws_a_chart(home, leaders, tmp_path):
+    profile = table(home, "player", leaders[2], "--chart", tmp_path / "career.png")
+    assert profile.filter(measure="overall")["rank"][0] == 3
+    assert (tmp_path / "career.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_draw_with_a_bye_is_exact(home, leaders, tmp_path):
+    first, second, third = leaders[:3]
+    (tmp_path / "draw.csv").write_text(f"Player\n[1] {first}\nBYE\n{second} (WC)\n{third}\n")
+    odds = {row["player"]: row for row in table(home, "draw", tmp_path / "draw.csv").to_dicts()}
+
+    def beats(a, b):
+        return table(home, "predict", a, b)["prob_win"][0]
+
+    semi = beats(second, third)
+    assert (odds[first]["final"], odds[second]["final"]) == pytest.approx((1, semi))
+    assert odds[first]["title"] == pytest.approx(semi * beats(first, second) + (1 - semi) * beats(first, third))
+
+
+def test_a_draw_may_have_places_unfilled(home, leaders, tmp_path):
+    (tmp_path / "draw.csv").write_text(f"player\n{leaders[0]}\nQualifier\nQ\n{leaders[1]}\n")
+    odds = table(home, "draw", tmp_path / "draw.csv")
+    assert odds["player"].to_list()[2:] == ["Qualifier", "Qualifier"]
+    assert odds["title"].sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("{0}\n{1}\n{2}", "This one has 3"),
+        ("{0}\n{1}\n{2}\n{0}", "row 5: .* twice"),
+        ("{0}\n{1}\nNo Body\n{2}", "row 4: Unknown"),
+        ("{0}\nBye", "at least two"),
+        ("Bye\n" * 512, "between 2 and 256"),
+    ],
+    ids=["size", "twice", "unknown", "alone", "limit"],
+)
+def test_faulty_draws(home, leaders, tmp_path, lines, message):
+    (tmp_path / "draw.csv").write_text("player\n" + lines.format(*leaders))
+    with pytest.raises(PressboxError, match=message):
+        table(home, "draw", tmp_path / "draw.csv")
+
+
+def test_history_exports_a_year_as_csv_and_json(home, leaders):
+    rows = table(home, "history", 2024, "--player", leaders[0])
+    records = json.loads(
+        pressbox("tennis", "history", 2024, "--player", leaders[0], "--format", "json", "--home", home)
+    )
+    assert [record["elo"] for record in records] == rows["elo"].to_list()
+    assert set(rows["name"]) == {leaders[0]}
+    assert rows["date"].str.starts_with("2024").all()
+
+
+def test_previous_rank_is_the_rank_published_a_week_earlier(home):
+    week_ago = AS_OF - timedelta(days=7)
+    pressbox("run", "tennis", "--as-of", week_ago, "--home", home)
+    both = rankings(home, AS_OF).join(rankings(home, week_ago), on="id")
+    assert both["previous_rank"].equals(both["rank_right"])
+    assert (both["movement"] != 0).any()
+
+
+def test_a_clubs_first_evening_is_ranked(tmp_path):
+    (tmp_path / "tennis").mkdir()
+    (tmp_path / "tennis" / "club.csv").write_text(
+        "Date;Winner;Loser\n21.03.2024;Ann;=Bea\n21.03.2024;Ann;Cy\n21.03.2024;Cy;=Bea\n"
+    )
+    pressbox("run", "tennis", "--data", tmp_path, "--home", tmp_path / "home")
+    assert rankings(tmp_path / "home", "2024-03-22")["name"].to_list() == ["Ann", "Cy", "'=Bea"]
+
+
+@pytest.mark.slow
+def test_the_backtest_compares_every_model_on_the_same_matches(simulated, tmp_path):
+    pressbox("backtest", "tennis", "--data", simulated, "--home", tmp_path)
+    board = query(tmp_path, "from tennis.scoreboard where league = 'wta'")
+    losses = dict(board.select("model", "log_loss").rows())
+    assert {"ranking", "mixed_elo_2", "logistic", "xgboost", "neural", "logistic_with_past_odds"} <= losses.keys()
+    assert board["games"].n_unique() == 1
+    assert losses["market"] < losses["champion"] < losses["plain_elo"]
+    assert query(tmp_path, "from tennis.staking where model = 'plain_elo'")["roi"].max() < 0
