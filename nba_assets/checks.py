@@ -1,5 +1,6 @@
-"""Faults that only show across a season: games with no row, rows with no result, and box scores that stop."""
+"""Faults that only show across a season: games with no row, rows with no result, box scores that stop."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import polars as pl
@@ -11,45 +12,64 @@ c = pl.col
 MOST_MISSING_SHARE = 0.10
 UNDRAWN_CUP_GAMES = 30  # every team's schedule is two games short until the Cup's group stage ends
 FIRST_CUP_SEASON = 2024
-LONGEST_BREAK_DAYS = 9
+FIRST_WITH_THIRTY_TEAMS = 2005
+SEASON_DAYS = 150
+LONGEST_BREAK_DAYS = 10
 RECENT_GAMES = 60
+Finding = tuple[str, bool, str]
 FINDING = {"check": pl.String, "blocks": pl.Boolean, "detail": pl.String}
 
 
-def findings(games: pl.DataFrame, known: pl.DataFrame, lineups: pl.DataFrame, as_of: date) -> pl.DataFrame:
+def findings(
+    games: pl.DataFrame, known: pl.DataFrame, lineups: pl.DataFrame, injuries: pl.DataFrame, as_of: date
+) -> pl.DataFrame:
     """What is wrong with the latest season of `known`, the games known on `as_of`."""
     season = known["season"][-1]
-    current = known.filter(season=season)
-    regular = current.filter(stage="regular")
-    found = []
+    found = [
+        *missing_games(
+            known.filter(season=season), games.filter(~PLAYED, c("date") < as_of, season=season, stage="regular"), as_of
+        ),
+        *missing_boxes(lineups.filter(c("date") < as_of)["boxed"]),
+        *unused_injuries(injuries.filter("typed", c("reported") > as_of)),
+    ]
+    return pl.DataFrame(found, FINDING, orient="row")
 
-    overdue = games.filter(~PLAYED, c("date") < as_of, season=season, stage="regular")
+
+def missing_games(current: pl.DataFrame, overdue: pl.DataFrame, as_of: date) -> Iterator[Finding]:
+    season, regular = current["season"][0], current.filter(stage="regular")
     if overdue.height:
         detail = f"{overdue.height:,} scheduled games since {overdue['date'][0]} have no result."
-        found.append(
-            ("missing results", overdue.height > MOST_MISSING_SHARE * (regular.height + overdue.height), detail)
-        )
+        yield "missing results", overdue.height > MOST_MISSING_SHARE * (regular.height + overdue.height), detail
 
     length = season_length(season)
-    if length and season >= 2005 and set(current["home_id"]) <= set(BY_ID):
-        full = length * len(BY_ID) // 2
-        short = full - regular.height - overdue.height
-        before_the_draw = season >= FIRST_CUP_SEASON and as_of < date(season - 1, 12, 20)
-        complete = regular.filter(~PLAYED).height or current["stage"].is_in(["play_in", "playoffs"]).any()
-        breaks = regular.filter(c("date").diff().dt.total_days() > LONGEST_BREAK_DAYS + 1)
-        if complete and short > UNDRAWN_CUP_GAMES * before_the_draw:
-            detail = f"The {season} regular season has {full - short:,} of its {full:,} games, so records may be wrong."
-            found.append(("missing games", short > MOST_MISSING_SHARE * full + UNDRAWN_CUP_GAMES, detail))
-        elif not complete and short > 0:
-            detail = f"No schedule is given for {short:,} games, which are projected against an average team."
-            found.append(("no schedule", False, detail))
-        if breaks.height:
-            found.append(("missing days", False, f"There are no games in the ten days before {breaks['date'][0]}."))
+    if not length or season < FIRST_WITH_THIRTY_TEAMS or not set(current["home_id"]) <= set(BY_ID):
+        return
+    full = length * len(BY_ID) // 2
+    short = full - regular.height - overdue.height
+    undrawn = UNDRAWN_CUP_GAMES * (season >= FIRST_CUP_SEASON and as_of < date(season - 1, 12, 20))
+    should_be_whole = regular.filter(~PLAYED).height or current["stage"].is_in(["play_in", "playoffs"]).any()
+    if should_be_whole and short > undrawn:
+        detail = f"The {season} regular season has {full - short:,} of its {full:,} games, so records may be wrong."
+        # A user's file may list only the next few fixtures, and what lies beyond them is no fault.
+        spans_the_season = (regular["date"][-1] - regular["date"][0]).days > SEASON_DAYS
+        yield "missing games", spans_the_season and short > MOST_MISSING_SHARE * full + undrawn, detail
+    elif not should_be_whole and short > 0:
+        yield "no schedule", False, f"{short:,} games are on no schedule, and are projected against an average team."
+    if (breaks := regular.filter(c("date").diff().dt.total_days() > LONGEST_BREAK_DAYS)).height:
+        yield "missing days", False, f"There are no games in the {LONGEST_BREAK_DAYS} days before {breaks['date'][0]}."
 
-    boxed = lineups.filter(c("date") < as_of)["boxed"]
-    if boxed.any() and (lacking := int((~boxed.tail(RECENT_GAMES)).sum())) > RECENT_GAMES / 3:
+
+def missing_boxes(boxed: pl.Series) -> Iterator[Finding]:
+    recent = boxed.filter(boxed.cum_max()).tail(RECENT_GAMES)
+    if (lacking := int((~recent).sum())) > RECENT_GAMES / 3:
+        detail = f"{lacking} of the last {len(recent)} games have no usable player box score, so line-ups may be old."
+        yield "missing box scores", False, detail
+
+
+def unused_injuries(later: pl.DataFrame) -> Iterator[Finding]:
+    if later.height:
         detail = (
-            f"{lacking} of the last {RECENT_GAMES} games have no usable player box score, so line-ups are out of date."
+            f"{later['file'][0]} has rows from {later['reported'][0]}, after this edition's date, which are left out. "
+            "A `reported` column can date them earlier."
         )
-        found.append(("missing box scores", False, detail))
-    return pl.DataFrame(found, FINDING, orient="row")
+        yield "later injury report", False, detail

@@ -72,12 +72,12 @@ def fixtures(season: int, rng: np.random.Generator) -> list[tuple[date, np.ndarr
 def simulate(seed: int = 7) -> Simulated:
     rng = np.random.default_rng(seed)
     count = len(TEAMS) * SQUAD
-    talent, size, out_for = rng.normal(0, 2.6, count), rng.normal(0, 1, count), np.zeros(count, dtype=int)
+    talent, size, out_for = rng.normal(0, 3.2, count), rng.normal(0, 1, count), np.zeros(count, dtype=int)
     squads = rng.permutation(count).reshape(-1, SQUAD)
     names = [f"{'ABCDEJKLMRST'[player % 12]}. {SURNAMES[player]}" for player in range(count)]
     games, boxes = [], []
     for season in SEASONS:
-        talent = 0.95 * talent + rng.normal(0, 0.8, count)
+        talent = 0.95 * talent + rng.normal(0, 1.0, count)
         for number, (first_day, pairs) in enumerate(fixtures(season, rng)):
             days = [first_day + timedelta(int(late)) for late in rng.integers(0, 2, len(pairs))]
             ids = season * 10_000 + number * 15 + np.arange(len(pairs))

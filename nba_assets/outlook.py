@@ -10,6 +10,7 @@ from nba_assets.champion import Champion
 from nba_assets.players.form import TRAITS
 from nba_assets.players.roster import PlayerData, lineup_strength, on_court, roster
 from nba_assets.schedule import CIRCUMSTANCES, PLAYED, circumstances, fixtures, home_minus_away
+from shared.ratings.kalman import State
 from shared.ratings.normal import normal_cdf
 from shared.ratings.ranking import weeks_before
 
@@ -66,6 +67,13 @@ def team_ratings(champion: Champion, players: pl.DataFrame, teams: pl.DataFrame,
     )
 
 
+def rating_variance(state: State, team_ids: pl.Series) -> float:
+    """The filter's own doubt about a team's gap to the others."""
+    places = np.flatnonzero(np.isin(state.ids, team_ids))
+    covariance = state.covariance[np.ix_(places, places)]
+    return float(covariance.diagonal().mean() - covariance.mean())
+
+
 def history_days(games: pl.DataFrame, as_of: date) -> list[date]:
     """`as_of`, a week before it, and the same weekday back to the eve of the season."""
     opened = games.filter(c("season") == c("season").max())["date"][0]
@@ -99,34 +107,34 @@ def outlook(
         + effects["home_court"] * (~season["neutral"]).cast(pl.Float64)
         + circumstances(season).select(pl.sum_horizontal(effects[name] * c(name) for name in CIRCUMSTANCES)).to_series()
     )
-    wait = (c("date") - pl.min_horizontal(c("date").filter(~PLAYED).min(), c("date"))).dt.total_days()
+    wait = (c("date") - c("date").filter(~PLAYED).min()).dt.total_days().clip(0).fill_null(0)
+    usual = doubt.settled**2 + doubt.opening**2 * np.exp(
+        -2 * season.filter(PLAYED).height / teams.height / doubt.games_to_settle
+    )
+    extra = max(0.0, rating_variance(champion.states[day], teams["team_id"]) - usual)  # with little history
+    deviation = float(np.sqrt(champion.deviation**2 + 2 * extra))
     season = season.with_columns(
         home_margin=pl.when(~PLAYED).then(margin),
-        deviation=(champion.deviation**2 + doubt.daily_variance * wait).sqrt(),
+        deviation=(deviation**2 + doubt.daily_variance * wait).sqrt(),
     )
     season = season.with_columns(home_team_prob_win=normal_cdf(margin / season["deviation"]))
 
     left = season.filter(~PLAYED, stage="regular")
     playoffs_begin = left["date"][-1] + timedelta(7) if left.height else day
-    in_playoffs = teams.with_columns(date=playoffs_begin + timedelta(7), ahead=max(3, 2 * left.height // teams.height))
+    in_playoffs = teams.with_columns(
+        date=playoffs_begin + timedelta(7), ahead=max(3, 2 * left.height // teams.height), stage=pl.lit("playoffs")
+    )
     court = on_court(players, teams.with_columns(date=day + timedelta(RATING_DAYS_AHEAD), ahead=RATING_GAMES_AHEAD))
     slot, row, share = (court[name].to_numpy() for name in ("slot", "row", "share"))
     value = players["value"].to_numpy()[row]
     average = (share * value).sum() / max(share.sum(), 1)
     at_stake = np.bincount(slot, (share * (value - average)) ** 2, teams.height)
-    games_played = 2 * season.filter(PLAYED).height / teams.height
-    variance = (
-        doubt.settled**2
-        + doubt.opening**2 * np.exp(-games_played / doubt.games_to_settle)
-        + doubt.attendance**2 * at_stake
-    )
+    variance = usual + extra + doubt.attendance**2 * at_stake
     teams = teams.with_columns(
         uncertainty=np.sqrt(variance), playoff_rating=c("base") + lineup_strength(players, in_playoffs)
     )
     players = players.with_columns(
         projected_minutes=48 * np.bincount(row, share, players.height), above_average=c("value") - average
     )
-    teams = teams.with_columns(
-        home_advantage=effects["home_court"], deviation=champion.deviation, margin_sd=champion.margin_sd
-    )
+    teams = teams.with_columns(home_advantage=effects["home_court"], deviation=deviation, margin_sd=champion.margin_sd)
     return Outlook(teams, players, season)

@@ -37,12 +37,17 @@ def sides(games: pl.DataFrame) -> pl.DataFrame:
         count = happened.fill_null(False).cast(pl.Int64)
         return (count.cum_sum() - count).over("team_id", "season")
 
-    return both.sort("team_id", "date", "game_id").with_columns(
+    counted = both.sort("team_id", "date", "game_id").with_columns(
         number=pl.int_range(pl.len()).over("team_id", "season"),
         games_played=so_far(c("margin").is_not_null()),
         wins=so_far(c("margin") > 0),
         rest=(c("date").diff().dt.total_days().over("team_id") - 1).clip(0, FULL_REST).fill_null(FULL_REST),
     )
+    # A team that is safely in the playoffs rests its best players in the last week.
+    lengths = {season: season_length(season) or 82 for season in games["season"].unique()}
+    last_three = c("number") >= c("season").replace_strict(lengths, return_dtype=pl.Int64) - 3
+    safe = (c("wins") + 3) / (c("games_played") + 6) > 0.6
+    return counted.with_columns(coasting=(c("stage") == "regular") & last_three & safe)
 
 
 def fixtures(games: pl.DataFrame) -> pl.DataFrame:
@@ -76,14 +81,10 @@ def home_minus_away(games: pl.DataFrame, by_side: pl.DataFrame, columns: list[st
 
 def circumstances(games: pl.DataFrame) -> pl.DataFrame:
     """The champion's schedule effects, home minus away."""
-    lengths = {season: season_length(season) or 82 for season in games["season"].unique()}
-    last_three = (c("stage") == "regular") & (c("number") >= c("season").replace_strict(lengths) - 3)
     flags = sides(games).with_columns(
         back_to_back=c("rest") == 0,
         crowded=(c("date").diff(4).dt.total_days().over("team_id") <= 7).fill_null(False),
         altitude=c("is_home") & ~c("neutral") & c("team_id").is_in(AT_ALTITUDE),
-        # A team that is safely in the playoffs rests its best players in the last week.
-        coasting=last_three & ((c("wins") + 3) / (c("games_played") + 6) > 0.6),
     )
     return home_minus_away(games, flags, list(CIRCUMSTANCES))
 

@@ -68,10 +68,14 @@ def elo(games: pl.DataFrame, edition_dates: pl.DataFrame, settings: EloSettings)
 
 @graph.table(tables.Findings, "clean")
 def findings(
-    games: pl.DataFrame, elo: pl.DataFrame, lineups: pl.DataFrame, edition_dates: pl.DataFrame
+    games: pl.DataFrame,
+    elo: pl.DataFrame,
+    lineups: pl.DataFrame,
+    injury_reports: pl.DataFrame,
+    edition_dates: pl.DataFrame,
 ) -> pl.DataFrame:
     """Missing games, results and box scores in the edition's season."""
-    return in_league(checks.findings(games, elo, lineups, edition_dates["as_of"].item()))[0]
+    return in_league(checks.findings(games, elo, lineups, injury_reports, edition_dates["as_of"].item()))[0]
 
 
 @graph.table(inputs.Features, "features")

@@ -29,13 +29,15 @@ STYLE = [f"style_{name}" for name in ("minutes", *BOX)]
 NEWCOMER_MINUTES = 10.0
 TEAM_MINUTES = 240.0
 CLOSE_GAME = 14.0
+COASTING_WEIGHT = 0.1
 
 
 def appearances(player_box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Box-score rows in each player's order of play, with minutes rescaled to a game without overtime."""
     return (
         player_box.join(
-            sides(games.filter(PLAYED)).select("game_id", "team_id", "margin", "day"), on=["game_id", "team_id"]
+            sides(games.filter(PLAYED)).select("game_id", "team_id", "margin", "day", "coasting"),
+            on=["game_id", "team_id"],
         )
         .sort("player_id", "date", "game_id")
         .with_columns(regulation=c("minutes") * TEAM_MINUTES / c("minutes").sum().over("game_id", "team_id"))
@@ -89,13 +91,14 @@ def player_form(player_box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     recorded = box["plus_minus"].is_not_null().to_numpy()
     plus_minus = np.where(recorded, box["plus_minus"].fill_null(0).to_numpy(), team_share)
     # Minutes in close games show whom the coach trusts; those in blowouts do not.
-    closeness = np.exp(-((margin / CLOSE_GAME) ** 2))
+    in_earnest = np.where(box["coasting"], COASTING_WEIGHT, 1.0)
+    closeness = in_earnest * np.exp(-((margin / CLOSE_GAME) ** 2))
     extra_minutes = regulation - NEWCOMER_MINUTES
 
     def per_36(amounts: np.ndarray, exposure: np.ndarray, prior: float, game: float, summer: float = 0.9) -> np.ndarray:
         return 36 * running_rate(box, amounts, exposure, prior=prior, game=game, summer=summer)
 
-    workload = running_rate(box, extra_minutes, np.ones(box.height), prior=0.3, game=0.8, summer=0.3, move=0.5)
+    workload = running_rate(box, extra_minutes * in_earnest, in_earnest, prior=0.3, game=0.8, summer=0.3, move=0.5)
     traits = np.column_stack(
         [
             per_36(surplus, minutes, 400, 0.985),
@@ -121,7 +124,8 @@ def player_form(player_box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
         "game_id",
         "season",
         "date",
+        "coasting",
         expected_minutes=workload + NEWCOMER_MINUTES,
-        left_early=regulation < 0.6 * (workload + NEWCOMER_MINUTES),
+        left_early=~c("coasting") & (c("regulation") < 0.6 * (workload + NEWCOMER_MINUTES)),
         recent_minutes=trailing_sum(c("regulation"), "player_id") / trailing_sum(c("regulation") * 0 + 1, "player_id"),
     ).hstack(pl.DataFrame(np.hstack([traits, style]).astype(np.float32), schema=TRAITS + STYLE, orient="row"))

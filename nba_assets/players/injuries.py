@@ -68,7 +68,7 @@ def in_force(reports: pl.DataFrame, players: pl.DataFrame, as_of: date) -> pl.Da
         identify(current, players)
         .join(players.select("player_id", last_played="date"), on="player_id")
         .filter(c("last_played") < c("reported"))
-        .sort("player_id", "typed", "reported", "file", "row")
+        .sort("player_id", "typed", "reported", c("return_date").is_not_null(), "file", "row")
         .unique("player_id", keep="last", maintain_order=True)
         .with_columns(until=until, chance_until=c("status").replace_strict(CHANCE))
         .select(IN_FORCE.keys())

@@ -15,6 +15,7 @@ from nba_assets.schedule import PLAYED
 c = pl.col
 CHANCES = [f"chance_{horizon}" for horizon in HORIZONS]
 REMEMBERED = timedelta(days=5 * 365)
+PLAYOFF_STRETCH = 1.25  # everyone is asked for more minutes, and the bench is then cut to fit
 LONG_ABSENCE = 5  # games that a player counts as having missed, once he is reported out with no return date
 
 
@@ -56,12 +57,14 @@ def roster(
     data: PlayerData, games: pl.DataFrame, season: int, day: date, horizons: tuple[int, ...] = HORIZONS
 ) -> pl.DataFrame:
     """Every current player's latest form, his team, any injury, and his chance of playing at each horizon."""
-    seen = data.form.select("player_id", "team_id", "date").with_row_index().filter(c("date") < day)
+    seen = data.form.select("player_id", "team_id", "date", "coasting").with_row_index().filter(c("date") < day)
     latest = data.form[seen.filter(c("player_id").is_last_distinct())["index"]]
+    # Being rested by a team that is coasting to the playoffs is no sign of injury.
+    counts = (~c("coasting")).cast(pl.Int32)
     team_days = (
-        seen.select("team_id", "date")
-        .unique()
-        .with_columns(missed=c("date").rank("ordinal", descending=True).over("team_id") - 1)
+        seen.unique(["team_id", "date"])
+        .sort("date", descending=True)
+        .select("team_id", "date", missed=(counts.cum_sum() - counts).over("team_id"))
     )
     played = games.filter(PLAYED, c("season") == season, c("date") < day)
     numbers = pl.concat([played["home_id"], played["away_id"]]).rename("team_id").value_counts(name="number")
@@ -95,7 +98,7 @@ def roster(
 def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expected_minutes") -> pl.DataFrame:
     """A row per player and row of `dates` (`team_id`, `date`, games `ahead`), with his `chance` and court `share`.
 
-    `slot` is the row of `dates`, and `row` that of `players`.
+    `dates` may have a `stage`. `slot` is the row of `dates`, and `row` that of `players`.
     """
     horizons = [horizon for horizon in HORIZONS if f"chance_{horizon}" in players]
     pairs = (
@@ -115,7 +118,9 @@ def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expecte
     pairs = pairs.select(
         "slot", "row", chance=pl.when(c("date") < c("until")).then("chance_until").otherwise(pl.Series(learned))
     )
-    shares = court_shares(pairs["slot"].to_numpy(), players[minutes].to_numpy()[row], pairs["chance"].to_numpy())
+    slot = pairs["slot"].to_numpy()
+    stretch = np.where(dates["stage"] == "playoffs", PLAYOFF_STRETCH, 1.0)[slot] if "stage" in dates else 1.0
+    shares = court_shares(slot, players[minutes].to_numpy()[row] * stretch, pairs["chance"].to_numpy())
     return pairs.with_columns(share=shares)
 
 

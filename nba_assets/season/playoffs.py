@@ -1,6 +1,7 @@
 """The play-in and the playoffs, from wherever they stand, for many simulated seasons at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Postseason:
     play_in_host: np.ndarray  # true where the row team is drawn at home to the column team
     series_host: np.ndarray  # likewise, in the first game of their series
 
+    @cached_property
+    def series_drawn(self) -> np.ndarray:
+        """How many series each team has been drawn in."""
+        return (self.series_host | self.series_host.T).sum(axis=1)
+
     @property
     def drawn(self) -> bool:
         return bool(self.play_in_host.any() or self.series_host.any())
@@ -44,12 +50,13 @@ class Tournament:
     def __post_init__(self) -> None:
         self.pairings: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
 
-    def play(self, a: np.ndarray, b: np.ndarray, needed: int) -> tuple[np.ndarray, np.ndarray]:
-        """Winners and losers. `a` has home court unless the schedule says otherwise.
+    def play(self, a: np.ndarray, b: np.ndarray, round_: int) -> tuple[np.ndarray, np.ndarray]:
+        """Winners and losers of a round, where the play-in is 0. `a` has home court unless the schedule says otherwise.
 
         Playing every game of a series gives the same winner as stopping when it is decided.
         """
         known = self.known
+        needed = wins_needed(known.season, first_round=round_ == 1) if round_ else 1
         wins, host = (known.play_in_wins, known.play_in_host) if needed == 1 else (known.series_wins, known.series_host)
         self.pairings.append((a, b, host))
         gap = np.take_along_axis(self.strength, a, 1) - np.take_along_axis(self.strength, b, 1)
@@ -58,20 +65,23 @@ class Tournament:
         for game in range(2 * needed - 1):
             luck = self.noise * self.rng.standard_normal(a.shape, dtype=np.float32)
             a_wins = a_wins + ((game >= played) & (gap + HOME_COURT[game] * court > luck))
-        return np.where(a_wins >= needed, a, b), np.where(a_wins >= needed, b, a)
+        # Being drawn in a later round settles it, even where the feed lacks the deciding game.
+        a_went_on, b_went_on = known.series_drawn[a] > round_, known.series_drawn[b] > round_
+        a_won = np.where(a_went_on != b_went_on, a_went_on, a_wins >= needed)
+        return np.where(a_won, a, b), np.where(a_won, b, a)
 
     def conference(self, seeds: np.ndarray) -> list[np.ndarray]:
         """The teams left at the start of each round, ending with the conference's champion."""
         field = seeds[:, :8]
         if self.known.season >= FIRST_PLAY_IN:
-            winners, losers = self.play(seeds[:, [6, 8]], seeds[:, [7, 9]], 1)
-            eighth, _ = self.play(losers[:, :1], winners[:, 1:], 1)
+            winners, losers = self.play(seeds[:, [6, 8]], seeds[:, [7, 9]], 0)
+            eighth, _ = self.play(losers[:, :1], winners[:, 1:], 0)
             field = np.hstack([seeds[:, :6], winners[:, :1], eighth])
         left, alive = [field], np.broadcast_to(BRACKET_ORDER, field.shape)
         while alive.shape[1] > 1:
             higher, lower = np.minimum(alive[:, ::2], alive[:, 1::2]), np.maximum(alive[:, ::2], alive[:, 1::2])
             a, b = np.take_along_axis(field, higher, 1), np.take_along_axis(field, lower, 1)
-            winners, _ = self.play(a, b, wins_needed(self.known.season, first_round=len(left) == 1))
+            winners, _ = self.play(a, b, len(left))
             alive = np.where(winners == a, higher, lower)
             left.append(winners)
         return left

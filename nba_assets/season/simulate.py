@@ -10,7 +10,7 @@ from scipy import sparse
 from nba_assets.franchises import season_length
 from nba_assets.schedule import PLAYED
 from nba_assets.season.playoffs import FIRST_PLAY_IN, ROUNDS, Postseason, Tournament, seeds_as_drawn
-from nba_assets.season.standings import Records, seeding
+from nba_assets.season.standings import Records, protected_seeds, seeding
 from shared.errors import within_limit
 from shared.parallel import fan_out
 
@@ -39,6 +39,10 @@ class Season:
     home_advantage: float
     playoff_noise: float
     settled_seeds: list[np.ndarray] | None = None
+
+    @property
+    def win_rate(self) -> np.ndarray:
+        return self.beat.sum(axis=1) / np.maximum((self.beat + self.beat.T).sum(axis=1), 1)
 
     @property
     def length(self) -> np.ndarray:
@@ -129,19 +133,12 @@ def final_seeds(season: Season, beat: np.ndarray, win_rate: np.ndarray, rng: np.
     if season.settled_seeds is not None:
         return [np.broadcast_to(seeds, (len(win_rate), len(seeds))) for seeds in season.settled_seeds]
     lots = season.point_differential + rng.permuted(np.indices(win_rate.shape)[1], axis=1) / win_rate.shape[1]
-    return [
-        team[
-            seeding(
-                Records(
-                    win_rate[:, team],
-                    beat[team[:, None], team].transpose(2, 0, 1),
-                    season.division[team],
-                    lots[:, team],
-                )
-            )
-        ]
-        for team in season.conferences
-    ]
+    seeds = []
+    for team in season.conferences:
+        among = beat[team[:, None], team].transpose(2, 0, 1)
+        records = Records(win_rate[:, team], among, season.division[team], lots[:, team])
+        seeds.append(team[seeding(records, protected_seeds(season.postseason.season))])
+    return seeds
 
 
 def play_batch(season: Season, seed: int, batch: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -167,13 +164,18 @@ def play_batch(season: Season, seed: int, batch: tuple[int, int]) -> tuple[np.nd
     return totals, places[:-1], rounds[:-1]
 
 
+def seeds_by_record(season: Season) -> list[np.ndarray]:
+    """Each conference's order, were the season to end today."""
+    seeds = final_seeds(season, season.beat[:, :, None], season.win_rate[None], np.random.default_rng(0))
+    return [conference[0] for conference in seeds]
+
+
 def with_settled_seeds(season: Season) -> Season:
     """Once the league has drawn a pairing, the seeds are no longer in doubt."""
-    if not (season.conferences and season.postseason.drawn):
+    if not season.postseason.drawn:
         return season
-    win_rate = season.beat.sum(axis=1) / np.maximum((season.beat + season.beat.T).sum(axis=1), 1)
-    ours = final_seeds(season, season.beat[:, :, None], win_rate[None], np.random.default_rng(0))
-    return replace(season, settled_seeds=[seeds_as_drawn(seeds[0], win_rate, season.postseason) for seeds in ours])
+    drawn = [seeds_as_drawn(seeds, season.win_rate, season.postseason) for seeds in seeds_by_record(season)]
+    return replace(season, settled_seeds=drawn)
 
 
 def simulate(season: Season, simulations: int, seed: int = 0) -> pl.DataFrame:

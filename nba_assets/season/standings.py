@@ -74,7 +74,12 @@ def break_ties(place: np.ndarray, criteria: Criteria) -> np.ndarray:
     return place
 
 
-def seeding(records: Records) -> np.ndarray:
+def protected_seeds(season: int) -> int:
+    """Until 2015, division winners were sure of one of this many top seeds."""
+    return 3 if season in (2005, 2006) else 4 if 2007 <= season <= 2015 else 0
+
+
+def seeding(records: Records, protected: int = 0) -> np.ndarray:
     """Seasons x seeds: the team in each place of the conference, best first."""
     leaders = np.zeros(records.win_rate.shape, dtype=bool)
     for division in np.unique(records.division):
@@ -87,4 +92,7 @@ def seeding(records: Records) -> np.ndarray:
         place = break_ties(place, lambda season, teams, members=members: records.criteria(season, members[teams]))  # type: ignore[misc]
         leaders[:, members] = place == 0
     place = break_ties(teams_ahead(records.win_rate), lambda season, teams: records.criteria(season, teams, leaders))
+    if protected:
+        below = place.shape[1] * ~leaders
+        place = place + place.shape[1] * (teams_ahead(-(place + below)) >= protected)
     return place.argsort(axis=1)

@@ -23,7 +23,9 @@ def with_records(teams: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 def season_odds(teams: pl.DataFrame, games: pl.DataFrame, simulations: int, seed: int = 0) -> pl.DataFrame:
     """Each team's simulated season, likeliest champion first."""
     odds = with_records(teams, games).hstack(simulate(lay_out(teams, games), simulations, seed))
-    return odds.with_columns(id="team_id", name="team", win_range=pl.format("{} to {}", "wins_low", "wins_high")).sort(
+    low, high = c("wins_low"), c("wins_high")
+    in_words = pl.when(low == high).then(low.cast(pl.String)).otherwise(pl.format("{} to {}", low, high))
+    return odds.with_columns(id="team_id", name="team", win_range=in_words).sort(
         "title", "playoffs", "projected_wins", "id", descending=[True, True, True, False]
     )
 

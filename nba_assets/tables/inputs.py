@@ -127,6 +127,7 @@ class PlayerForm(Appearance, Traits, Style):
     """Each player's form after each appearance, from that game and earlier ones."""
 
     expected_minutes = dy.Float64(description="The minutes that he can expect when he next plays.")
+    coasting = dy.Bool(description="Whether his team was a strong one in its last three regular-season games.")
     recent_minutes = dy.Float64(description="His mean minutes over 90 days of play.")
     left_early = dy.Bool(description="Whether he played far less than usual, which hints at an injury.")
 

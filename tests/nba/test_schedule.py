@@ -1,0 +1,66 @@
+from datetime import timedelta
+
+import polars as pl
+import pytest
+
+from nba_assets import checks, demo
+from nba_assets.franchises import teams
+from nba_assets.known import known_games
+from nba_assets.schedule import PLAYED, circumstances, sides, trailing_sum, with_travel
+from tests.nba.made_up import DAY, games
+
+c = pl.col
+
+
+def to_come(table, days):
+    return known_games(table, DAY + timedelta(days)).filter(~PLAYED).select("home_id", "away_id").rows()
+
+
+def test_rest_travel_and_altitude():
+    table = games((0, 2, 18, 100, 90), (1, 7, 2, 100, 90), (4, 7, 18, None, None))
+    boston = with_travel(sides(table), teams(table)).filter(team_id="2")
+    assert boston["miles"].to_list() == pytest.approx([0, 1765], abs=10)
+    assert circumstances(table).select("back_to_back", "altitude").rows() == [(0, 0), (-1, 1), (0, 1)]
+
+
+def test_the_trailing_window_skips_the_summer_and_discounts_last_season():
+    table = pl.concat([games((-200, 1, 2, 108, 100), season=2024), games((0, 1, 2, 101, 100))])
+    assert sides(table).filter(team_id="1").select(trailing_sum(c("margin"), "team_id")).to_series().to_list() == [8, 3]
+
+
+def test_only_the_playoff_games_that_must_be_played_are_known():
+    series = [(10 + 2 * game, 1, 2, *scores, "playoffs") for game, scores in enumerate([(9, 1), (1, 9)] * 3 + [(9, 1)])]
+    table = games((0, 1, 2, 9, 1), *series, (30, 1, 3, 9, 1, "playoffs"))
+    assert to_come(table, 0) == [("1", "2")]  # the regular season decides the pairings
+    assert [len(to_come(table, day)) for day in (1, 11, 13, 21)] == [4, 3, 3, 1]
+    assert to_come(table, 23) == [("1", "3")]
+
+
+def test_a_pairing_waits_for_the_play_in():
+    table = games((0, 1, 2, 9, 1), (2, 7, 8, 9, 1, "play_in"), (6, 2, 7, 9, 1, "playoffs"), (6, 3, 6, 9, 1, "playoffs"))
+    assert to_come(table, 1) == [("7", "8"), ("3", "6")]
+
+
+def test_the_next_season_takes_over_two_weeks_after_the_last():
+    table = pl.concat([games((0, 1, 2, 9, 1), season=2024), games((120, 3, 4, 9, 1))])
+    assert (to_come(table, 3), to_come(table, 20)) == ([], [("3", "4")])
+
+
+def found(league, table, lineups=None, as_of=demo.TODAY):
+    lineups = league.lineups if lineups is None else lineups
+    rows = checks.findings(table, known_games(table, as_of), lineups, league.injuries, as_of)
+    return dict(rows.select("check", "blocks").rows())
+
+
+def test_gaps_in_a_feed_are_found(league):
+    def without(days):
+        return league.games.filter(~c("date").is_between(DAY, DAY + timedelta(days)))
+
+    assert found(league, league.games) == {}
+    assert found(league, without(3)) == {"missing games": False}
+    assert found(league, without(30)) == {"missing games": True, "missing days": False}
+    assert found(league, league.games.filter(PLAYED)) == {"no schedule": False}
+    assert found(league, league.games, as_of=demo.TODAY + timedelta(30))["missing results"]
+    assert found(league, league.games, as_of=demo.TODAY - timedelta(1)) == {"later injury report": False}
+    stopped = league.lineups.with_columns(boxed=c("date") < DAY)
+    assert found(league, league.games, stopped) == {"missing box scores": False}
