@@ -6,7 +6,7 @@ from cfb_assets import LEAGUE, tables
 from cfb_assets.assets.graph import graph
 from cfb_assets.teams import checks
 from cfb_assets.teams.rankings import blend_ratings, rank_teams
-from cfb_assets.teams.schedule import team_seasons
+from cfb_assets.teams.spellings import team_spellings
 from shared.data.tables import Findings, RatingHistory, Spellings
 from shared.orchestration.graph import Fits
 
@@ -39,7 +39,7 @@ def ranked(
     history = blend_ratings(weekly_ratings, known_games, champion[LEAGUE].model)
     season = plays.filter(season=known_games["season"].max())
     valued = season.join(epa, on=["game_id", "game_row_number"], maintain_order="left")
-    names = team_seasons(known_games).reverse().select("league", "id", spelling="name").unique(maintain_order=True)
+    names = team_spellings(known_games).with_columns(league=pl.lit(LEAGUE))
     return rank_teams(history, known_games, valued, as_of), history.filter("fbs"), history.filter(date=as_of), names
 
 

@@ -54,7 +54,7 @@ def next_score_by_down(snaps: pl.DataFrame, p: np.ndarray) -> bytes:
 def field_goal_curve(plays: pl.DataFrame, kicking: Kicking) -> bytes:
     axes = chart("Field goals", "Length of the kick, in yards", "Chance that it is good")
     kicks = plays.filter(kind="field_goal").group_by("yards_to_goal").agg(pl.len(), good=(c("score") == 3).mean())
-    kicks = kicks.sort("yards_to_goal")
+    kicks = kicks.filter(c("yards_to_goal") < OUT_OF_RANGE - HOLD).sort("yards_to_goal")
     axes.scatter(kicks["yards_to_goal"] + HOLD, kicks["good"], s=kicks["len"].sqrt() * 2, color=MUTED, label="Observed")
     axes.plot(np.arange(HOLD, OUT_OF_RANGE), kicking.field_goal[: OUT_OF_RANGE - HOLD], label="Model")
     axes.legend()
@@ -64,7 +64,7 @@ def field_goal_curve(plays: pl.DataFrame, kicking: Kicking) -> bytes:
 def efficiency_chart(teams: pl.DataFrame) -> bytes:
     """`teams` are in order of rank. The best are named, as far as their names fit."""
     x, y = "Offence: EPA a play", "Defence: EPA allowed a play (better is higher up)"
-    axes = chart("Offence and defence, adjusted for opponents", x, y, size=(8, 6.5))
+    axes = chart("Offence and defence, adjusted for opponents (top 25 in blue)", x, y, size=(8, 6.5))
     spots = teams.select("offense_epa", "defense_epa").to_numpy()
     axes.scatter(*spots.T, s=22, color=[COLOURS[0] if rank <= 25 else "#b8c0c7" for rank in teams["rank"]])
     room, named = np.ptp(spots, axis=0) * (0.13, 0.03), []

@@ -5,6 +5,7 @@ Every step looks at one game alone, so a later game can never change an earlier 
 
 import polars as pl
 
+from cfb_assets.models.kicking import HOLD
 from cfb_assets.models.state import QUARTER, SNAPS, TOUCHBACK
 from cfb_assets.plays.ledger import settle
 from cfb_assets.plays.wording import interpret
@@ -117,13 +118,14 @@ def _in_regulation(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _fault() -> pl.Expr:
-    finished = c("overtime") | ((c("period") == 4) & (c("clock") <= 60)).any().over(GAME)
+    # The clock often stays at the two-minute timeout while a game is run out.
+    finished = c("overtime") | ((c("period") == 4) & (c("clock") <= 120)).any().over(GAME)
     totals = c("home_points").sum().over(GAME), c("away_points").sum().over(GAME)
     return (
         pl.when(~c("linked"))
         .then(pl.lit("the teams in its plays are not those in the schedule"))
         .when(~finished)
-        .then(pl.lit("its plays stop before the last minute"))
+        .then(pl.lit("its plays stop before the last two minutes"))
         .when(~c("adds_up"))
         .then(pl.format("its scoring plays add up to {}-{}, but it ended {}-{}", *totals, "home_final", "away_final"))
     )
@@ -206,7 +208,10 @@ def _repair_field(plays: pl.DataFrame) -> pl.DataFrame:
     spot = pl.when(c("yards_to_goal").is_between(1, farthest) & ~kickoff).then("yards_to_goal")
     carried_on = pl.when(c("offense_id") == c("offense_id").shift(1)).then((spot - c("yards_gained")).shift(1))
     worked_back = pl.when(c("offense_id") == c("offense_id").shift(-1)).then(spot.shift(-1) + c("yards_gained"))
-    repaired = pl.coalesce(spot, carried_on, worked_back, TOUCHBACK).over(GAME_HALF).clip(1, 99)
+    length = (
+        pl.when(c("kind") == "field_goal").then(c("play_text")).str.extract(r"(?i)(\d\d) ?(?:yd|yard)").cast(pl.Int64)
+    )
+    repaired = pl.coalesce(spot, length - HOLD, carried_on, worked_back, TOUCHBACK).over(GAME_HALF).clip(1, 99)
     usual_down = pl.when(c("kind").is_in(["punt", "field_goal"])).then(4).otherwise(1)
     has_down = c("down").is_between(1, 4).fill_null(False) & ~kickoff
     distance = pl.when(~has_down).then(10).when(c("distance") > 0).then("distance").otherwise("yards_to_goal")

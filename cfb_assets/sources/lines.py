@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from cfb_assets.teams.spellings import team_names
 from shared.data.layouts import Layout
-from shared.data.names import Names
 from shared.data.plain import read_odds
 from shared.data.reading import read_all
 from shared.evaluation.markets import decimal_odds
@@ -59,9 +59,7 @@ def read_lines(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 def _plain(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Plain odds find their game by date and teams, whichever side they call home."""
     odds = read_odds(source_files)
-    names = Names(
-        pair for side in ("home", "away") for pair in games.select(f"{side}_id", f"{side}_team").unique().rows()
-    )
+    names = team_names(games)
     ids = {name: names.get(name) for name in {*odds["home"], *odds["away"]}}
     odds = odds.select(
         "date", *PRICES, c("home", "away").replace_strict(ids, default=None, return_dtype=pl.String).name.suffix("_id")

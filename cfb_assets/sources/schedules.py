@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from cfb_assets.teams.spellings import team_names
 from shared.data.layouts import Layout
 from shared.data.names import Names
 from shared.data.plain import read_results
@@ -62,7 +63,7 @@ def _plain(results: pl.DataFrame, scheduled: pl.DataFrame) -> pl.DataFrame:
     results = results.filter(c("league").is_null() | (c("league") == "cfb")).drop("league")
     alone = scheduled.is_empty()
     if not alone and results.height:
-        names = Names(pair for side in SIDES for pair in scheduled.select(f"{side}_id", f"{side}_team").iter_rows())
+        names = team_names(scheduled.filter(c("problem").is_null()))
         for side in SIDES:
             ids = [_find(names, name, results, side) for name in results[f"{side}_team"]]
             results = results.with_columns(

@@ -4,9 +4,10 @@ from datetime import date
 
 import polars as pl
 
+from cfb_assets import LEAGUE
 from cfb_assets.teams.champion import Champion
 from cfb_assets.teams.efficiency import adjusted_efficiency
-from cfb_assets.teams.schedule import sides, team_seasons
+from cfb_assets.teams.schedule import ranked_teams, sides, team_seasons
 from shared.ratings.ranking import WEEK, rank
 
 c = pl.col
@@ -16,9 +17,9 @@ def blend_ratings(weekly: pl.DataFrame, games: pl.DataFrame, champion: Champion)
     """The champion's weekly ratings, with each team's latest name. `fbs` marks those ranked this season."""
     teams = team_seasons(games).unique("id", keep="last")
     return (
-        weekly.drop("league", strict=False)
-        .join(teams.with_columns(fbs=c("fbs") & (c("season") == c("season").max())), on="id")
+        weekly.join(teams.with_columns(fbs=c("id").is_in(ranked_teams(games))), on="id")
         .with_columns(
+            league=pl.lit(LEAGUE),
             rating=champion.blend("by_scores", "by_plays"),
             home_advantage=champion.blend("home_by_scores", "home_by_plays") + champion.weights["at_home"],
             variance=champion.variance(2 * c("variance")) / 2,

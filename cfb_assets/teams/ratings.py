@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from cfb_assets.models.state import USUAL_TOTAL
-from cfb_assets.teams.schedule import team_seasons
+from cfb_assets.teams.schedule import ranked_teams, team_seasons
 from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 from shared.ratings.margin_model import HISTORY_WEEKS
 from shared.ratings.ranking import weeks_before
@@ -73,7 +73,7 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
     filtered = filter_margins(
         games, settings, [HOME], target="by_scores", also=["by_plays"], groups=teams, noise="noise", states_on=weeks
     )
-    fbs = teams.filter("fbs", season=games["season"].max())["id"].to_list()
+    fbs = ranked_teams(games)
     weekly = pl.concat(_centred(filtered.states[day], fbs, settings).with_columns(date=day) for day in weeks)
     totals = filter_margins(games, TOTALS, [SCORING_LEVEL], target="total", away_sign=1).games["expected"]
     features = filtered.games.rename({"expected": "score_margin", "expected_by_plays": "play_edge"})

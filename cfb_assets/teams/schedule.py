@@ -31,10 +31,16 @@ def clean_games(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         .then(pl.lit("a score is impossible"))
     )
     faulty = rows.drop_nulls("reason").with_columns(loses_result=True)
+    # A game whose score is faulty stays as a fixture, so that no later score can change an earlier edition.
+    listed = pl.all_horizontal(c("game_id", "season", "date", "home_team", "away_team").is_not_null())
+    sound = rows.filter(listed, c("home_id") != c("away_id"), ~c("exhibition"))
+    sound = sound.with_columns(pl.when(c("reason").is_null()).then(scores).name.keep())
     # Of two rows for one game, a result wins over a fixture, and then the later file.
-    sound = rows.filter(c("reason").is_null(), ~c("exhibition")).sort(PLAYED, "file", "row")
+    sound = sound.sort(PLAYED, "file", "row")
     latest = pl.struct("game_id").is_last_distinct() & pl.struct("date", "pair").is_last_distinct()
-    repeats = sound.filter(~latest).with_columns(reason=pl.lit("the game is listed again"), loses_result=False)
+    repeats = sound.filter(~latest, c("reason").is_null()).with_columns(
+        reason=pl.lit("the game is listed again"), loses_result=False
+    )
     # The feed calls some home games against FCS teams neutral.
     visit = c("home_fbs") & ~c("away_fbs") & ~c("postseason")
     games = sound.filter(latest).with_columns(neutral=c("neutral") & ~visit, title_game=_title_game())
@@ -83,7 +89,7 @@ def sides(games: pl.DataFrame) -> pl.DataFrame:
     """Two rows a game, one from each team's point of view, in order of play."""
     views = (
         games.select(
-            *("league", "game_id", "season", "date"),
+            *("game_id", "season", "date"),
             id=f"{side}_id",
             name=f"{side}_team",
             conference=f"{side}_conference",
@@ -98,5 +104,12 @@ def sides(games: pl.DataFrame) -> pl.DataFrame:
 
 def team_seasons(games: pl.DataFrame) -> pl.DataFrame:
     """Each team's name, conference and division in each season."""
-    teams = sides(games).sort("fbs", maintain_order=True).group_by("league", "season", "id")
+    teams = sides(games).sort("fbs", maintain_order=True).group_by("season", "id")
     return teams.agg(c("name").last(), c("conference").drop_nulls().last(), c("fbs").any()).sort("season", "id")
+
+
+def ranked_teams(games: pl.DataFrame) -> list[str]:
+    """This season's FBS teams, with last season's too while most of them have no game listed yet."""
+    teams = team_seasons(games).filter("fbs").with_columns(age=c("season").rank("dense", descending=True))
+    this, last = (set(teams.filter(age=age)["id"]) for age in (1, 2))
+    return sorted(this if len(this) > len(last) / 2 else this | last)

@@ -1,0 +1,30 @@
+import polars as pl
+import pytest
+
+from cfb_assets import demo
+from cfb_assets.models.champions import PlayModels
+from cfb_assets.plays.training import plays_of
+from tests.cfb.made_up import read_folder
+
+
+@pytest.fixture(scope="session")
+def truth():
+    """The simulator's schedule and plays, with what the feed would not tell."""
+    return tuple(table.with_columns(pl.col("game_id").cast(pl.String)) for table in demo.simulate())
+
+
+@pytest.fixture(scope="session")
+def league(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("league")
+    demo.write(folder)
+    return read_folder(folder)
+
+
+@pytest.fixture(scope="session")
+def plays(league, truth):
+    return plays_of(truth[0].select("game_id", home_margin="true_margin", expected_total=54), league.plays)
+
+
+@pytest.fixture(scope="session")
+def models(plays):
+    return PlayModels.fit(plays)

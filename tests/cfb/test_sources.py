@@ -1,0 +1,104 @@
+import json
+from datetime import date
+
+import polars as pl
+import pytest
+
+from cfb_assets.sources.lines import read_lines
+from shared.errors import PressboxError
+from tests.cfb.made_up import listing, read_folder, schedule
+
+PLAY = {"offense": "Ants", "defense": "Bees", "offense_score": 0, "defense_score": 0, "period": 1, "down": 1}
+PLAY |= {"distance": 10, "yards_to_goal": 75, "yards_gained": 3, "play_type": "Rush", "play_text": "run", "game_id": 7}
+GAME = listing(7, "2016-09-03", "Ants", "Bees State")
+
+
+def camel(record):
+    return {name[0] + name.title().replace("_", "")[1:]: value for name, value in record.items()}
+
+
+@pytest.mark.parametrize("export", ["v1", "v2", "json", "negative ids"])
+def test_every_cfbd_export_gives_the_plays_in_order(tmp_path, export):
+    records = []
+    for drive, number, minutes in [(10, 1, 2), (9, 2, 5), (9, 1, 14)]:
+        clock = {"minutes": minutes, "seconds": 7}
+        record = PLAY | {"drive_id": -drive if export == "negative ids" else int(f"7{drive}"), "play_number": number}
+        if export == "v1":
+            records.append({f"_{k}": v for k, v in (record | {"drive_number": drive, "clock": str(clock)}).items()})
+        else:
+            records.append(camel(record | {"clock": clock if export == "json" else f"{minutes}:07"}))
+    if export == "json":
+        (tmp_path / "plays.json").write_text(json.dumps(records))
+    else:
+        pl.DataFrame(records).write_csv(tmp_path / "plays.csv")
+    found = read_folder(tmp_path)
+    assert found.raw.select("game_row_number", "clock").rows() == [(1, 847), (2, 307), (3, 127)]
+    assert found.unsound["reason"].item().startswith("no schedule")
+
+
+def test_a_game_in_two_files_comes_from_the_fuller_one(tmp_path):
+    play = pl.DataFrame([PLAY | {"clock.minutes": 9, "clock.seconds": 0, "EPA": 0.5}])
+    play = play.rename({"offense": "offense_play", "defense": "defense_play"})
+    pl.concat([play, play]).write_parquet(tmp_path / "a.parquet")
+    play.write_parquet(tmp_path / "b.parquet")
+    raw = read_folder(tmp_path).raw
+    assert raw.select("file", "game_row_number", "published_epa").rows() == [("a.parquet", n, 0.5) for n in (1, 2)]
+
+
+def test_schedules_are_dated_in_the_east_and_keep_only_final_scores_of_fbs_games(tmp_path):
+    games = schedule(
+        tmp_path,
+        listing(1, "", "Ants", "Bees", (7, 3), start_date="2016-09-04T02:30:00.000Z", completed=True),
+        listing(2, "2016-09-10", "Ants", "Cats", (7, 3), completed=False),
+        listing(3, "2016-09-17", "Ants", "Dogs", (0, 0), away_division="fcs", neutral_site=True),
+        listing(4, "2016-09-17", "Eels", "Foxes", (9, 3), home_division="ii", away_division="fcs"),
+    ).games
+    assert games.select("date", "home_score", "neutral").rows() == [
+        (date(2016, 9, 3), 7, False),
+        (date(2016, 9, 10), None, False),
+        (date(2016, 9, 17), None, False),
+    ]
+
+
+def test_repeats_are_set_aside_and_a_faulty_score_leaves_the_fixture(tmp_path):
+    found = schedule(
+        tmp_path,
+        listing(1, "2016-09-03", "Ants", "Bees", (7, 3)),
+        listing(2, "2016-09-03", "Bees", "Ants"),
+        listing(3, "2016-09-10", "Ants", "Cats", (700, 3)),
+    )
+    assert found.games.select("game_id", "home_score").rows() == [("1", 7), ("3", None)]
+    assert found.bad_games.select("reason", "loses_result").rows() == [
+        ("the game is listed again", False),
+        ("a score is impossible", True),
+    ]
+
+
+def test_plain_results_alone_are_a_league_whose_season_ends_in_january(tmp_path):
+    (tmp_path / "r.csv").write_text("date,home,away,home_score,away_score\n2024-09-07,A,B,7,3\n2025-01-04,B,A,9,3\n")
+    assert read_folder(tmp_path).games.select("season", "home_fbs").rows() == [(2024, True)] * 2
+
+
+def test_a_typed_result_fills_in_its_fixture_and_an_unknown_name_is_refused(tmp_path):
+    typed = tmp_path / "typed.csv"
+    typed.write_text("date,home,away,home_score,away_score\n2016-09-03,bees st,ANTS,3,21\n")
+    games = schedule(tmp_path, GAME).games
+    assert games.select("game_id", "home_id", "home_score", "home_conference").rows() == [("7", "ants", 21, "A")]
+    typed.write_text("date,home,away,home_score,away_score\n2016-09-03,Bees State,Antz,3,21\n")
+    with pytest.raises(PressboxError, match=r"typed.csv, row 2: Unknown team 'Antz'. Nearest: Ants"):
+        read_folder(tmp_path)
+
+
+def test_lines_from_every_source(tmp_path):
+    (tmp_path / "betting.csv").write_text("game_id,home_team_spread,game_spread_available\n1,-3,true\n2,2.5,false\n")
+    (tmp_path / "odds.csv").write_text("date,home,away,home_spread\n2016-09-03,Bees State,Ants,6\n")
+    quotes = [
+        {"provider": "x", "spread": spread, "homeMoneyline": -200, "awayMoneyline": 150} for spread in (-7, -4, -5)
+    ]
+    (tmp_path / "lines.json").write_text(json.dumps([{"id": 3, "lines": quotes}]))
+    found = schedule(tmp_path, GAME)
+    assert read_lines(found.files, found.games).rows() == [
+        ("1", -3, None, None),
+        ("3", -5, 1.5, 2.5),
+        ("7", -6, None, None),
+    ]
