@@ -1,8 +1,11 @@
 """The commands that run Dagster jobs."""
 
+import os
 import shlex
+import subprocess
 import sys
-from collections.abc import Callable
+import sysconfig
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -32,7 +35,10 @@ def demo(sports: Sports = None, home: HomeOption = None) -> None:
     place = Home.at(home, DEMO_HOME)
     place.use(Source("simulator"))
     failed = _for_each(place, sports, _demonstrate)
-    print(f"\nThese leagues are simulated. To explore them, run:\n  pressbox up --home {shlex.quote(str(place.root))}")
+    # By its full path, as the environment that holds it may not be active.
+    command = [str(Path(sysconfig.get_path("scripts"), "pressbox")), "up", "--home", str(place.root)]
+    quoted = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
+    print(f"\nThese leagues are simulated. To explore them, run:\n  {quoted}")
     raise typer.Exit(failed)
 
 
@@ -68,11 +74,11 @@ def backtest(sports: Sports = None, home: HomeOption = None, data: DataOption = 
 
 def open_home(home: Path | None, data: Path | None) -> Home:
     place = Home.at(home)
-    place.use(data and Source("folder", str(data.resolve())))
+    place.use(Source("folder", str(data.resolve())) if data else None)
     return place
 
 
-def _publish(home: Home, sport: Sport, dates: list[date | None], replay: bool = False) -> "Outcome":
+def _publish(home: Home, sport: Sport, dates: Sequence[date | None], replay: bool = False) -> "Outcome":
     from shared.orchestration import launch
 
     return launch.publish(home, sport, dates, replay=replay)

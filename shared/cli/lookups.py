@@ -30,7 +30,7 @@ def status(home: HomeOption = None, format: FormatOption = Format.table) -> None
     for league in (league.name for sport in installed_sports().values() for league in sport.leagues):
         checked, published = last_findings(place, league), editions(place, league)
         newest = find_edition(place, league) if published else None
-        through = [checked.get("data_through"), newest and newest.manifest["data_through"]]
+        through = [checked.get("data_through"), newest.manifest["data_through"] if newest else None]
         failed = [
             f"{found['check']}{' (blocks)' * found['blocks']}: {found['detail']}"
             for found in checked.get("findings", [])

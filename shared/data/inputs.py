@@ -1,6 +1,7 @@
 """Finds a sport's files, and keeps a copy of each by content, since feeds rewrite theirs."""
 
 import hashlib
+import shutil
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -37,8 +38,11 @@ def source_files(
         folders["inbox/"].mkdir(parents=True, exist_ok=True)
     else:
         folders = {"": _own_folder(home, sport)}
+    cache = home / "build" / "parsed" / sport.name / code_version(sport.package)
+    for outdated in set(cache.parent.glob("*")) - {cache}:
+        shutil.rmtree(outdated)
     rows = [
-        _keep(home, sport, path, prefix + path.relative_to(folder).as_posix(), layouts)
+        _keep(home, cache, path, prefix + path.relative_to(folder).as_posix(), layouts)
         for prefix, folder in folders.items()
         for path in _visible_files(folder)
     ]
@@ -68,12 +72,12 @@ def _visible_files(folder: Path) -> list[Path]:
     return [path for path in paths if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)]
 
 
-def _keep(home: Home, sport: Sport, path: Path, name: str, layouts: Sequence[Layout]) -> tuple[object, ...]:
+def _keep(home: Home, cache: Path, path: Path, name: str, layouts: Sequence[Layout]) -> tuple[object, ...]:
     check_size(path)
     content = path.read_bytes()
     digest = hashlib.sha256(content).hexdigest()
     kept = home / "inputs" / digest
-    known = home / "build" / "layouts" / fingerprint(digest, sport.name, code_version(sport.package))
+    known = cache / fingerprint(digest, name)
     if not known.exists():
         layout = recognise(path, layouts, name)
         atomic.write_bytes(known, layout.name.encode() if layout else b"")
@@ -81,4 +85,4 @@ def _keep(home: Home, sport: Sport, path: Path, name: str, layouts: Sequence[Lay
     if layout_name and not kept.exists():
         atomic.write_bytes(kept, content)
     saved_on = datetime.fromtimestamp(path.stat().st_mtime, EASTERN).date()
-    return name, layout_name, digest, saved_on, str(kept if layout_name else path)
+    return name, layout_name, digest, saved_on, f"{known}.parquet", str(kept if layout_name else path)

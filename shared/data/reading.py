@@ -9,13 +9,14 @@ from pathlib import Path
 import polars as pl
 from fastexcel import FastExcelError
 
+from shared import atomic
 from shared.data import cells
 from shared.data.layouts import Layout
 from shared.data.sheets import OVERFLOW, Sheet, open_sheets
 from shared.errors import PressboxError
 
 TOLERATED_SHARE = 0.05
-KINDS = {pl.Int64: "a whole number", pl.Float64: "a number", pl.Boolean: "yes or no"}
+KINDS: dict[object, str] = {pl.Int64: "a whole number", pl.Float64: "a number", pl.Boolean: "yes or no"}
 UNREADABLE = (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, FastExcelError, pl.exceptions.PolarsError)
 
 
@@ -57,8 +58,8 @@ def read(path: Path, layout: Layout, name: str = "") -> pl.DataFrame:
 
 def read_all(source_files: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Every source file of one layout, in order of name. With none, an empty frame of the same columns."""
-    files = source_files.filter(pl.col("layout") == layout.name).select("path", "name")
-    frames = [read(Path(path), layout, name) for path, name in files.iter_rows()]
+    files = source_files.filter(pl.col("layout") == layout.name)
+    frames = [_read_once(file, layout) for file in files.iter_rows(named=True)]
     types = {name: pl.Datetime("us", "UTC") if kind == pl.Datetime else kind for name, kind in layout.types.items()}
     origin = {"file": pl.String, "row": pl.Int64} | ({"problem": pl.String} if layout.lenient else {})
     return pl.concat(frames) if frames else pl.DataFrame(schema={**types, **origin})
@@ -67,6 +68,18 @@ def read_all(source_files: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 def row_error(rows: pl.DataFrame, cause: str) -> PressboxError:
     """An error that points at the first of these rows."""
     return PressboxError(f"{rows['file'][0]}, row {rows['row'][0]}: {cause}")
+
+
+def _read_once(file: dict[str, str], layout: Layout) -> pl.DataFrame:
+    """In a new week, nearly all of a sport's files are as they were."""
+    cache = file.get("cache")
+    if cache and Path(cache).exists():
+        return pl.read_parquet(cache, glob=False)
+    rows = read(Path(file["path"]), layout, file["name"])
+    if cache:
+        with atomic.replacing(Path(cache)) as scratch:
+            rows.write_parquet(scratch, compression="lz4")
+    return rows
 
 
 @contextmanager

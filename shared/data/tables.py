@@ -8,6 +8,7 @@ class SourceFiles(dy.Schema):
     layout = dy.String(nullable=True, description="The layout that its columns match. Null if none does.")
     sha256 = dy.String(description="The hash of its content.")
     saved_on = dy.Date(description="The day that it was last saved, which dates a report that carries no date.")
+    cache = dy.String(nullable=True, description="Where its rows are kept once they have been read.")
     path = dy.String(description="The copy kept in the home, which is the one read.")
 
 

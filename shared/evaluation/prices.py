@@ -71,7 +71,7 @@ def _forecast(edition: Edition, lines: pl.DataFrame) -> pl.DataFrame:
     if not sport.has("pricing"):
         raise PressboxError(f"{sport.title} cannot price games.")
     names = edition.names(league.competitor.lower(), partial=league.part_names)
-    ids = {}
+    ids: dict[str, str] = {}
     for row, *spellings in lines.select("row", "home", "away").rows():
         try:
             ids |= {spelling: names.find(spelling) for spelling in spellings if spelling not in ids}

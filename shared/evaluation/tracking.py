@@ -106,7 +106,9 @@ class Tracker:
         settings = flatten(params) | {"data_hash": data_hash, "data_rows": data.height}
         tags = {"league": league, "model": name, "code_version": code_version(self.sport.package)}
         tags["source"] = self.home.source.kind
-        run_id, model_uri = self.store.log(f"{league} {name}", settings, tags, report, model, parent and parent.id)
+        run_id, model_uri = self.store.log(
+            f"{league} {name}", settings, tags, report, model, parent.id if parent else None
+        )
         run = Run(name, league, run_id, self.store.url(run_id), data_hash, report, model_uri)
         if parent is None:
             self.runs.append(run)
@@ -130,7 +132,7 @@ def flatten(params: Any, prefix: str = "") -> dict[str, Any]:
     """A dataclass or mapping, however nested, as MLflow parameters."""
     if is_dataclass(params) and not isinstance(params, type):
         params = asdict(params)
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in (params or {}).items():
         nested = isinstance(value, Mapping) or is_dataclass(value)
         flat |= flatten(value, f"{prefix}{name}.") if nested else {f"{prefix}{name}": value}

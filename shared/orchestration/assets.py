@@ -34,7 +34,7 @@ def io_manager(home: Home, sport: Sport, steps: list[Step]) -> dg.IOManagerDefin
     schemas = {name: schema for step in steps for name, schema in step.tables.items()}
 
     @dg.io_manager(description=f"The private DuckDB file in which {sport.name} is built.")
-    def duckdb(context: dg.InitResourceContext) -> Iterator[DuckDBIOManager]:
+    def duckdb(context: dg.InitResourceContext) -> Any:  # Dagster's hints leave out generators
         def warn(message: str) -> None:
             assert context.log is not None
             context.log.warning(message)

@@ -16,6 +16,8 @@ SECONDS_TO_START = 600
 SETTINGS = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     max_concurrent_runs: 2

@@ -158,7 +158,7 @@ class _Belief:
 
         everyone = veterans / max(veterans.sum(), 1)
         peers = together & veterans
-        group_mean = np.where(peers.any(1)[:, None], peers / peers.sum(1).clip(1)[:, None], everyone)
+        group_mean = np.where(peers.any(1, keepdims=True), peers / peers.sum(1, keepdims=True).clip(1), everyone)
         gap = (np.eye(self.teams) - group_mean) * returning[:, None]
         step = np.eye(len(self.mean))
         step[teams, teams] = everyone + settings.group_carry_over * (group_mean - everyone) + settings.carry_over * gap

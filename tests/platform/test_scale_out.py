@@ -1,14 +1,19 @@
 import os
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
 import pytest
 from distributed import Client
 
+from shared.home import Home
+from shared.orchestration.instance import SETTINGS, open_instance
 from shared.parallel import fan_out
 from tests.platform.handball import finish, start
 from tests.support.commands import pressbox, query
@@ -76,3 +81,30 @@ def test_a_remote_mlflow_server_takes_the_runs_and_the_champion(data, tmp_path):
         load = "import mlflow; mlflow.pyfunc.load_model('models:/handball-champion@champion')"
         assert subprocess.run([sys.executable, "-c", load], env=remote).returncode == 0
     assert not (tmp_path / "home" / "mlflow" / "mlflow.db").exists()
+
+
+@pytest.fixture
+def postgres():
+    programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=Path(shutil.which("initdb") or "").parent)
+    user, port = "postgres" if os.geteuid() == 0 else None, free_port()  # it refuses to run as root
+    with TemporaryDirectory() as folder:
+        shutil.chown(folder, user or os.geteuid())
+
+        def call(program, *arguments):
+            subprocess.run([programs / program, "-D", folder, *arguments], check=True, user=user, cwd=folder)
+
+        call("initdb", "--no-sync", "-A", "trust", "-U", "pressbox", "-E", "UTF8")
+        call("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder}")
+        yield f"postgresql://pressbox@127.0.0.1:{port}/postgres"
+        call("pg_ctl", "stop", "-m", "immediate")
+
+
+def test_dagster_keeps_its_runs_in_postgresql(postgres, data, tmp_path):
+    (tmp_path / "dagster").mkdir()
+    (tmp_path / "dagster" / "dagster.yaml").write_text(
+        f"{SETTINGS}storage:\n  postgres:\n    postgres_url: {postgres}\n"
+    )
+    pressbox("run", "handball", "--data", data, "--home", tmp_path)
+    with open_instance(Home(tmp_path)) as instance:
+        assert [run.is_success for run in instance.get_runs()] == [True]
+    assert not (tmp_path / "dagster" / "history").exists()
