@@ -1,9 +1,10 @@
 """Compare players' names across sources that write `Juan Martin del Potro` or `Del Potro J.M.`."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+
+from shared.data.names import fold
 
 BY_NAME = "name:"  # starts the id of a player whom no source gives one
 PARTICLES = frozenset({"de", "del", "der", "den", "di", "da", "van", "von", "la", "le", "el", "al", "jr"})
@@ -17,11 +18,11 @@ class Name:
     rest: tuple[str, ...]
     abbreviated: bool
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset((self.given, *self.rest))
 
-    @property
+    @cached_property
     def keys(self) -> set[str]:
         """Loose keys, at least one of which most spellings of the same name share."""
         surnames = {word for word in self.rest if word not in PARTICLES} | {"".join(self.rest)}
@@ -40,8 +41,7 @@ class Name:
 
 
 def words(text: str) -> list[str]:
-    unaccented = "".join(ch for ch in unicodedata.normalize("NFKD", text) if not unicodedata.combining(ch))
-    return re.findall(r"[^\W_]+", unaccented.casefold().replace("'", ""))
+    return fold(text.replace(".", " ")).split()
 
 
 @cache

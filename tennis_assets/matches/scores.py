@@ -1,6 +1,7 @@
 """Read a score line such as `6-4 3-6 [10-7]` or `7-6(5) 2-0 RET`."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 import polars as pl
@@ -22,6 +23,7 @@ class Score(NamedTuple):
     loser_games: int
 
 
+@cache
 def parse_score(line: str | None) -> Score:
     """Count the sets and games in a score line, and say how the match ended.
 

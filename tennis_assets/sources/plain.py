@@ -1,10 +1,12 @@
 """A plain list of results, for anyone's own league: a date, a winner and a loser."""
 
+import re
+
 import polars as pl
 
 from shared.data.layouts import Layout
 from shared.data.reading import read_all, row_error
-from shared.evaluation.markets import decimal_odds
+from shared.evaluation.markets import decimal_odds, market_probability
 from tennis_assets.matches.scores import STOPPED, parse_score
 from tennis_assets.matches.timing import STAGES
 from tennis_assets.sides import SIDES
@@ -26,6 +28,7 @@ PLAIN = Layout(
 )
 
 TOURS = {"atp": "atp", "men": "atp", "wta": "wta", "women": "wta"}
+A_DATE = re.compile(r"\d{4}|^\d+/\d+/\d\d$")  # what a spreadsheet makes of `6-4`
 ROUND_WORDS = {"FINAL": "F", "SEMIFINAL": "SF", "QUARTERFINAL": "QF"}
 
 
@@ -35,11 +38,13 @@ def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
     for column, allowed in (("league", list(TOURS)), ("surface", list(SURFACES)), ("best_of", [1, 3, 5])):
         if (faulty := rows.filter(~c(column).is_in(allowed))).height:
             raise row_error(faulty, f"{column} is '{faulty[column][0]}'. Write one of {', '.join(map(str, allowed))}.")
-    backwards = [line for line in rows["score"].drop_nulls().unique() if _from_losers_side(line)]
-    if backwards:
-        raise row_error(
-            rows.filter(c("score").is_in(backwards)), "write the score from the winner's side, or end it with RET."
-        )
+    for line in rows["score"].drop_nulls().unique(maintain_order=True):
+        if fault := _score_fault(line):
+            raise row_error(rows.filter(score=line), f"score is '{line}'. {fault}")
+    prices = [decimal_odds(c(f"{side}_odds")) for side in SIDES]
+    priced = c("winner_odds").is_not_null() & c("loser_odds").is_not_null()
+    if (faulty := rows.filter(priced, market_probability(*prices).is_null())).height:
+        raise row_error(faulty, "winner_odds and loser_odds are not the two prices of one market.")
     players = {}
     for side in SIDES:
         players[f"{side}_id"] = pl.coalesce("plain:" + c(f"{side}_id"), id_from_name(c(side)))
@@ -63,6 +68,10 @@ def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
     )
 
 
-def _from_losers_side(line: str) -> bool:
+def _score_fault(line: str) -> str | None:
     score = parse_score(line)
-    return score.loser_sets > score.winner_sets and not STOPPED.search(line)
+    if A_DATE.search(line) or not (score.score or score.finish == "walkover"):
+        return "Write it as 6-4 3-6 [10-7], in a column formatted as text."
+    if score.loser_sets > score.winner_sets and not STOPPED.search(line):
+        return "Write it from the winner's side, or end it with RET."
+    return None

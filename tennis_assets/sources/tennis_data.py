@@ -3,7 +3,7 @@
 import polars as pl
 
 from shared.data.layouts import Layout
-from shared.data.reading import read_all
+from shared.data.reading import read_all, row_error
 from shared.evaluation.markets import market_probability
 from tennis_assets.sources.common import both, id_from_name, positive, raw_games, surface
 
@@ -11,15 +11,17 @@ c = pl.col
 
 SETS = range(1, 6)
 BOOKS = ("PS", "BFE", "Avg", "B365")  # Pinnacle, and what stands in where its prices are missing
+# These are checked after the file is recognised, or a workbook that lacked one would pass for plain results.
+NEEDED = ("Location", "Tournament", "Surface", "Round")
 FIGURES = [f"{side}{figure}" for side in "WL" for figure in ("Rank", "Pts", *SETS)]
 PRICES = [f"{book}{side}" for book in BOOKS for side in "WL"]
 
 # Numbers are read as text, so that `NR` for a rank or a stray letter in a price does not cost the result.
 TENNIS_DATA = Layout(
     "tennis-data.co.uk workbook",
-    {"Date": pl.Date, **dict.fromkeys(("Location", "Tournament", "Surface", "Round", "Winner", "Loser"), pl.String)},
+    {"Date": pl.Date, **dict.fromkeys(("Winner", "Loser"), pl.String)},
     optional=dict.fromkeys(
-        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", *FIGURES, *PRICES),
+        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", *NEEDED, *FIGURES, *PRICES),
         pl.String,
     ),
     any_of=("ATP", "WTA"),
@@ -36,6 +38,10 @@ ENDINGS = {"wal": "W/O", "can": "W/O", "ret": "RET", "rrt": "RET", "awa": "DEF",
 
 
 def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
+    rows = read_all(source_files, TENNIS_DATA)
+    for column in NEEDED:
+        if (lacking := rows.filter(c(column).is_null().all().over("file"))).height:
+            raise row_error(lacking, f"a tennis-data.co.uk workbook needs a {column} column.")
     series = pl.coalesce("Series", "Tier").str.to_lowercase()
     slam = series == "grand slam"
     men = c("ATP").is_not_null().any().over("file")
@@ -49,12 +55,12 @@ def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
         return pl.coalesce(pl.when(real[book]).then(_number(f"{book}{side}")) for book in BOOKS)
 
     return raw_games(
-        read_all(source_files, TENNIS_DATA),
+        rows,
         **both(
             id=(id_from_name(c("Winner")), id_from_name(c("Loser"))),
             name=(c("Winner"), c("Loser")),
-            rank=(positive(_number("WRank")), positive(_number("LRank"))),
-            points=(positive(_number("WPts")), positive(_number("LPts"))),
+            rank=(_count("WRank"), _count("LRank")),
+            points=(_count("WPts"), _count("LPts")),
             odds=(price("W"), price("L")),
         ),
         league=pl.when(men).then(pl.lit("atp")).otherwise(pl.lit("wta")),
@@ -77,3 +83,7 @@ def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
 
 def _number(column: str) -> pl.Expr:
     return c(column).str.replace(",", ".").cast(pl.Float64, strict=False)
+
+
+def _count(column: str) -> pl.Expr:
+    return positive(c(column).str.replace(r"[., ](\d{3})$", "$1").str.replace(",", ".").cast(pl.Float64, strict=False))

@@ -63,6 +63,14 @@ def test_workbook_faults(tmp_path):
     assert played["winner_id"].n_unique() == 1
 
 
+def test_a_workbook_may_group_thousands_but_not_lack_a_column(tmp_path):
+    row = workbook("Ashby A.", "Brook B.", 0, WRank="1,200", LRank="12.0")
+    assert raw(tmp_path, odds=[row]).select("winner_rank", "loser_rank").row(0) == (1200, 12)
+    del row["Surface"]
+    with pytest.raises(PressboxError, match="needs a Surface column"):
+        raw(tmp_path, odds=[row])
+
+
 def test_a_file_that_names_no_tour_is_refused(tmp_path):
     with pytest.raises(PressboxError, match=r"matches\.csv.*`atp` or `wta`"):
         raw(tmp_path, matches=[sackmann(ANN, BEA)])
@@ -90,6 +98,9 @@ def test_plain_results_need_only_a_date_and_two_names(tmp_path):
         ({"best_of": 4}, "best_of"),
         ({"loser": "ann"}, "also the loser"),
         ({"score": "4-6 2-6"}, "winner's side"),
+        ({"score": "2024-06-04"}, "formatted as text"),
+        ({"score": "easily"}, "score is 'easily'"),
+        ({"winner_odds": "1.2", "loser_odds": "1.3"}, "one market"),
     ],
 )
 def test_plain_results_name_the_faulty_row(tmp_path, change, message):
