@@ -21,7 +21,7 @@ CONFERENCES = ("Fenland", "High Moor", "Saltmarsh", "Tri-River", "Far Shore", "O
 REGIONS = ("East", "West", "South", "Midwest")
 PLAY_IN_SEEDS = {MEN: (16, 12, 11), WOMEN: (16,)}
 """In every region: 76 teams for the men, and 68 for the women."""
-TALENT = {MEN: 6.0, WOMEN: 9.0}
+TALENT = {MEN: 8.5, WOMEN: 10.0}
 HOME_COURT, GAMES, CONFERENCE_GAMES = 3.0, 28, 16
 Entrant = tuple[int, int]
 """A team and its seed."""

@@ -92,7 +92,7 @@ def submission_rows(edition: Edition) -> pl.DataFrame:
             f"A submission needs Kaggle's team ids, and {edition.names().shown[foreign[0]]} has none. "
             f"Put the {season} competition's files in the home's inbox/ncaa (or the --data folder), and run again."
         )
-    chances = pricer.matrix(ids)
+    chances = pricer.matrix(ids).copy()
     if edition.table("field").height:
         tournament = load_tournament(edition)
         bracket, in_slot = tournament.bracket, tournament.chances(pricer)

@@ -113,29 +113,35 @@ class Poster:
         pairs = [pair for pair in field.partition_by("line") if pair.height == 2]
         if not pairs:
             return
-        columns = 1 + (len(pairs) > 4)
-        rows, width = -(-len(pairs) // columns), 2.02 if columns > 1 else 2.5
-        step = min(0.115, 0.7 / rows)
-        top = BOTTOM + 0.14 + step * rows
-        self._box(WIDTH / 2, (top + BOTTOM - 0.1) / 2, width * columns + 0.06, top - BOTTOM + 0.1, WASH)
-        self._text(WIDTH / 2, top - 0.13, "PLAY-IN GAMES", 5.8, weight="bold", color=MUTED, ha="center")
-        for place, pair in enumerate(pairs):
-            x, y = (WIDTH - width * columns) / 2 + width * (place // rows) + 0.05, top - 0.27 - step * (place % rows)
+        columns = 1 + (len(pairs) > 4) + (len(pairs) > 12)
+        rows, width = -(-len(pairs) // columns), min(1.86, 3.66 / columns)
+        step = min(0.12, 0.57 / rows)
+        bottom = BOTTOM - 0.17
+        top = bottom + 0.22 + step * rows
+        self._box(WIDTH / 2, (top + bottom) / 2, width * columns, top - bottom, WASH)
+        self._text(WIDTH / 2, top - 0.12, "PLAY-IN GAMES", 5.8, weight="bold", color=MUTED, ha="center")
+        for place, pair in enumerate(sorted(pairs, key=lambda pair: pair["seed"][0])):
+            x, y = (WIDTH - width * columns) / 2 + width * (place // rows), top - 0.14 - step * (1 + place % rows)
             line, names = self.lines[pair["line"][0]], pair["name"].to_list()
             decided = line["name"] in names
             game = (" beat " if decided else " v ").join(sorted(names, key=lambda name: name != line["name"]))
-            self._text(x, y, f"{line['region']} {line['seed']}", 5.2, color=MUTED, room=0.54)
-            self._text(x + 0.58, y, game, 5.6, room=width - 0.66)
+            self._text(x + 0.18, y, str(line["seed"]), 5, color=MUTED, ha="right")
+            self._text(x + 0.23, y, game, min(6.0, 56 * step), room=width - 0.28)
 
     def _team(self, left: float, y: float, width: float, line: int, wins: int) -> None:
         team = self.lines[line]
-        colour = UPSET if wins and self._is_upset(line, wins - 1) else self.accent if line == self.champion else INK
-        weight = "bold" if wins >= 4 or line == self.champion else "normal"
-        self._text(left + 0.13, y, str(team["seed"]), 5.4, color=MUTED, ha="right")
-        room = width - (0.42 if wins else 0.21)
-        self._text(left + 0.17, y, team["name"], 8 if wins == 5 else 6.8, color=colour, weight=weight, room=room)
+        colour = self.accent if line == self.champion else UPSET if wins and self._is_upset(line, wins - 1) else INK
+        style = {"color": colour, "weight": "bold" if wins >= 4 or line == self.champion else "normal"}
+        self._text(left + 0.14, y, str(team["seed"]), 5.4, color=MUTED, ha="right")
+        if " / " in team["id"]:  # an open play-in, which takes two lines
+            for rise, name in zip((0.065, -0.01), team["name"].replace(" / ", " or\n", 1).split("\n"), strict=False):
+                self._text(left + 0.18, y + rise, name, 5, room=width - 0.22, **style)
+        else:
+            self._text(left + 0.18, y, team["name"], 8.5 if wins == 5 else 7, room=width - 0.22, **style)
         if wins:
-            self._text(left + width - 0.045, y, _percent(self.odds[wins - 1, line]), 4.9, color=MUTED, ha="right")
+            self._text(
+                left + width - 0.05, y - 0.135, _percent(self.odds[wins - 1, line]), 5.2, color=MUTED, ha="right"
+            )
 
     def _is_upset(self, line: int, round_: int) -> bool:
         half = 1 << round_
