@@ -13,9 +13,9 @@ from typing import Any
 import mlflow
 import numpy as np
 import polars as pl
-from filelock import FileLock
 from mlflow.types.type_hints import TypeFromExample
 
+from shared import atomic
 from shared.evaluation.tracking import Model, Report
 from shared.home import MLFLOW_PORT, Home
 
@@ -39,8 +39,7 @@ class MlflowStore:
         self.uri = home.tracking_uri
         self.remote = self.uri.startswith("http")
         folder = home / "mlflow"
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "setup.lock"):  # two processes creating the tables at once crash
+        with atomic.setting_up(folder / "mlflow.db", folder / "mlflow.db-journal"):
             self.client = mlflow.MlflowClient(self.uri, self.uri)
             if found := self.client.get_experiment_by_name(experiment):
                 if found.lifecycle_stage == "deleted":

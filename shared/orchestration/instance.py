@@ -3,15 +3,18 @@
 import os
 import socket
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import dagster as dg
 import psutil
-from filelock import FileLock
+import sqlalchemy
 
 from shared import atomic
 from shared.home import Home
 
-PROCESS_TAG = ".pressbox/process"
+PROCESS_TAG = ".dagster/pressbox_process"  # the prefix hides it in the UI
 SECONDS_TO_START = 600
 SETTINGS = """\
 telemetry:
@@ -31,13 +34,40 @@ concurrency:
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder = home / "dagster"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "setup.lock"):
+    with atomic.setting_up(folder / "history", folder / "schedules"):
         if not (folder / "dagster.yaml").exists():
             atomic.write_bytes(folder / "dagster.yaml", SETTINGS.encode())
         instance = dg.DagsterInstance.from_config(str(folder))
-        fail_orphans(instance)
+    fail_orphans(instance)
     return instance
+
+
+@contextmanager
+def reusing_connections(instance: dg.DagsterInstance) -> Iterator[None]:
+    """Dagster's SQLite log opens the database anew for every event: half the time of a run with little to do."""
+    storage: Any = instance.event_log_storage
+    if not hasattr(storage, "conn_string_for_shard"):  # PostgreSQL, say
+        yield
+        return
+    connect_afresh = storage._connect
+    engines: dict[str, sqlalchemy.Engine] = {}
+
+    def connect(shard: str) -> Any:
+        if shard not in engines:
+            with connect_afresh(shard):  # creates its tables
+                engines[shard] = sqlalchemy.create_engine(
+                    storage.conn_string_for_shard(shard), connect_args={"timeout": 60}
+                )
+            sqlalchemy.event.listen(engines[shard], "connect", lambda db, _: db.execute("pragma synchronous = normal"))
+        return engines[shard].begin()
+
+    storage._connect = connect
+    try:
+        yield
+    finally:
+        del storage._connect
+        for engine in engines.values():
+            engine.dispose()
 
 
 def claim_run(instance: dg.DagsterInstance, run_id: str) -> None:

@@ -9,7 +9,7 @@ import dagster as dg
 
 from shared.errors import PressboxError
 from shared.home import Home
-from shared.orchestration.instance import open_instance
+from shared.orchestration.instance import open_instance, reusing_connections
 from shared.orchestration.jobs import edition_config, sport_definitions
 from shared.sport import Sport
 
@@ -49,7 +49,8 @@ def backtest(home: Home, sport: Sport) -> Outcome:
 
 
 def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, config: Mapping[str, Any], outcome: Outcome) -> None:
-    result = job.execute_in_process({**config, **QUIET}, instance, tags=LOCATION, raise_on_error=False)
+    with reusing_connections(instance):
+        result = job.execute_in_process({**config, **QUIET}, instance, tags=LOCATION, raise_on_error=False)
     checks = result.get_asset_check_evaluations()
     errors = [
         check.description or check.check_name

@@ -52,6 +52,17 @@ def test_kill_9_at_each_stage_of_a_run(home):
         assert not instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]))
 
 
+@pytest.mark.parametrize("store", ["dagster/history/runs.db", "mlflow/mlflow.db"])
+def test_kill_9_while_a_new_home_creates_its_databases(data, tmp_path, store):
+    process = start("run", "handball", "--data", data, "--home", tmp_path)
+    while process.poll() is None and not ((tmp_path / store).exists() and (tmp_path / store).stat().st_size):
+        time.sleep(0.005)
+    process.kill()
+    process.communicate()
+    assert not (tmp_path / "editions").exists()
+    finish(start("run", "handball", "--home", tmp_path))
+
+
 def test_the_disk_fills_at_each_write_of_a_run(home, monkeypatch):
     sync = os.fsync
     for room in count(step=2):
