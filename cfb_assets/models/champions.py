@@ -1,7 +1,7 @@
 """The play-level models that an edition publishes, and their form as a table of plain numbers."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -59,7 +59,7 @@ class PlayModels:
     def from_table(cls, table: pl.DataFrame) -> Self:
         parts = table.group_by("parameter").agg(pl.col("row").max() + 1, "value")
         grids = {name: np.reshape(values, (rows, -1)) for name, rows, values in parts.iter_rows()}
-        arrays = {name: grid.squeeze()[()] for name, grid in grids.items()}
+        arrays: dict[str, Any] = {name: grid.squeeze()[()] for name, grid in grids.items()}
 
         def layers(prefix: str) -> list[np.ndarray]:
             return [grids[name].astype(np.float32) for name in sorted(grids) if name.startswith(prefix)]

@@ -4,6 +4,7 @@ No library offers that constraint on a sum over classes, and NumPy alone scores 
 Arrays hold one column for each example.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +12,8 @@ import numpy as np
 
 from cfb_assets.models.logit import softmax
 
-BATCH, PAIRS = 512, 96
+BATCH, PAIRS = 1024, 128
+RATE = 0.015
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,6 @@ def train(
     hidden: tuple[int, ...],
     steps: int,
     shrinkage: float,
-    rate: float = 0.01,
     offset: bool = False,
 ) -> Network:
     """Minimise cross-entropy with `targets` by Adam, from a fixed seed.
@@ -71,8 +72,8 @@ def train(
     examples = np.ascontiguousarray(np.vstack([inputs, targets]).T, np.float32)
     pairs = np.ascontiguousarray(np.vstack([ordering.worse, ordering.better, ordering.gap]).T, np.float32)
     d = len(inputs)
-    for step in range(1, steps + 1):
-        batch = examples.take(rng.integers(len(examples), size=BATCH), axis=0).T
+    for step, rows in zip(range(1, steps + 1), _batches(len(examples), rng), strict=False):
+        batch = examples.take(rows, axis=0).T
         probe = pairs.take(rng.integers(len(pairs), size=PAIRS), axis=0).T
         layers = network.activations(np.hstack([batch[:d], probe[:d], probe[d:-1]]))
         if offset:
@@ -80,12 +81,20 @@ def train(
         p = softmax(layers.pop())
         error = np.hstack([(p[:, :BATCH] - batch[d:]) / BATCH, _disorder(p[:, BATCH:], probe[-1], ordering)])
         gradients = _backward(network, layers, error, shrinkage / len(examples))
-        pace = rate * min(step / 100, 1) * (1 - step / steps) * (1 - 0.99**step) ** 0.5
+        # A long quiet finish, without which the last batches leave expected points off by a tenth here and there.
+        pace = RATE * min(step / 100, 1) * (1 - step / steps) ** 2 * (1 - 0.99**step) ** 0.5
         for values, gradient, (mean, square) in zip(parameters, gradients, moments, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             values -= pace * mean / (np.sqrt(square) + 1e-8)
     return network
+
+
+def _batches(examples: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Whole passes over the examples, each in a new order."""
+    batches = -(-examples // BATCH)
+    while True:
+        yield from np.resize(rng.permutation(examples), (batches, BATCH))
 
 
 def _disorder(p: np.ndarray, gap: np.ndarray, ordering: Ordering) -> np.ndarray:

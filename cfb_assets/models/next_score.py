@@ -19,7 +19,7 @@ class NextScore:
     def fit(cls, snaps: pl.DataFrame) -> Self:
         states = States.of(snaps)
         targets = snaps["next_score"].to_numpy() == POINTS[:, None]
-        steps = min(16_000, 1500 + len(snaps) // 20)
+        steps = min(12_000, 1200 + len(snaps) // 28)
         return cls(train(state_inputs(states), targets, _ordering(states), hidden=(40, 24), steps=steps, shrinkage=20))
 
     def probabilities(self, states: States) -> np.ndarray:

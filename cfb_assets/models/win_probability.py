@@ -28,7 +28,7 @@ class WinProbability:
         terms = _terms(scoring, states)
         coefficients = fit_logit(terms.T, won, penalty=1 + 1e6 / len(snaps)).coefficients[0].astype(np.float32)
         inputs, ordering = _inputs(coefficients @ terms, states), _ordering(scoring, coefficients, states)
-        logit, steps = inputs[0], min(8000, 500 + len(snaps) // 30)
+        logit, steps = inputs[0], min(6000, 400 + len(snaps) // 50)
         for _ in range(2):
             target = _smoothed_outcome(snaps, _sigmoid(logit))
             targets = np.array([1 - target, target])

@@ -66,12 +66,15 @@ def efficiency_chart(teams: pl.DataFrame) -> bytes:
     x, y = "Offence: EPA a play", "Defence: EPA allowed a play (better is higher up)"
     axes = chart("Offence and defence, adjusted for opponents (top 25 in blue)", x, y, size=(8, 6.5))
     spots = teams.select("offense_epa", "defense_epa").to_numpy()
-    axes.scatter(*spots.T, s=22, color=[COLOURS[0] if rank <= 25 else "#b8c0c7" for rank in teams["rank"]])
-    room, named = np.ptp(spots, axis=0) * (0.13, 0.03), []
+    axes.scatter(
+        spots[:, 0], spots[:, 1], s=22, color=[COLOURS[0] if rank <= 25 else "#b8c0c7" for rank in teams["rank"]]
+    )
+    room = np.ptp(spots, axis=0) * (0.13, 0.03)
+    named: list[np.ndarray] = []
     for name, spot in zip(teams["name"][:25], spots, strict=False):
         if not any((abs(spot - other) < room).all() for other in named):
             named.append(spot)
-            axes.annotate(name, spot, (0, 5), textcoords="offset points", ha="center", fontsize=8)
+            axes.annotate(name, tuple(spot), (0, 5), textcoords="offset points", ha="center", fontsize=8)
     axes.invert_yaxis()
     return png(axes)
 
