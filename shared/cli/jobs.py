@@ -16,6 +16,7 @@ import typer
 from shared.cli.lookups import show_scoreboard
 from shared.cli.options import DataOption, HomeOption, date_option
 from shared.cli.output import show
+from shared.cli.processes import side_by_side
 from shared.errors import PressboxError, within_limit
 from shared.home import Home, Source
 from shared.sport import Sport, find_league, find_sport, installed_sports
@@ -123,8 +124,6 @@ def _for_each(
     report: Callable[[Home, Sport, "Outcome"], None] = _show_editions,
 ) -> bool:
     """Work on the sports side by side, each in a process that cannot take the others down. True if any failed."""
-    from shared.cli.processes import side_by_side
-
     sports = list(dict.fromkeys(map(find_sport, names or [])))
     sports = sports or [sport for sport in installed_sports().values() if home.has_data_for(sport)]
     if not sports:

@@ -39,6 +39,9 @@ def examine(
 ) -> pl.DataFrame:
     """The checks that apply to any sport, on the last year of results before `as_of`."""
     known = outcomes.filter(pl.col("date") < as_of, league=league.name)
+    if known.is_empty():  # a user's folder may well hold one league alone
+        silent = from_feeds and league.season is not None and league.name not in outcomes["league"]
+        return _findings(league, [("empty feed", True, "The feed has no results at all.")] * silent)
     newest: date = known["date"].max()  # type: ignore[assignment]
     recent = known.filter(pl.col("date") > newest - RECENT)
     lost = set_aside.filter(
@@ -60,6 +63,10 @@ def examine(
             detail = f"Home sides won only {hosted.sum():,} of the last {len(hosted):,} games."
             found.append(("home and away swapped", True, detail))
             break
+    return _findings(league, found)
+
+
+def _findings(league: League, found: list[tuple[str, bool, str]]) -> pl.DataFrame:
     return pl.DataFrame([(league.name, *row) for row in found], Findings.create_empty().schema, orient="row")
 
 

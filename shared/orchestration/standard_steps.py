@@ -93,14 +93,14 @@ def _opening(graph: Graph) -> list[Step]:
 
     def health(outcomes: pl.DataFrame, edition_dates: pl.DataFrame, workspace: Workspace, **own: Any) -> pl.DataFrame:
         """What the checks on the data found. A blocking finding stops that league's edition."""
-        leagues = {league.name: league for league in graph.sport.leagues}
         set_aside, from_feeds = own.get("set_aside", SetAside.create_empty()), workspace.home.source.kind == "feeds"
+        dates = dict(edition_dates.select("league", "as_of").rows())
         found = [
-            checks.examine(leagues[league], as_of, outcomes, set_aside, from_feeds=from_feeds)
-            for league, as_of in edition_dates.select("league", "as_of").rows()
+            checks.examine(league, dates.get(league.name, date.min), outcomes, set_aside, from_feeds=from_feeds)
+            for league in graph.sport.leagues
         ]
         findings = pl.concat([*found, Findings.cast(own.get("findings", Findings.create_empty()))])
-        record_findings(workspace.home, edition_dates, findings)
+        record_findings(workspace.home, graph.sport, edition_dates, findings)
         return findings
 
     own = [name for name in ("set_aside", "findings") if name in graph.schemas]

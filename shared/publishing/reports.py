@@ -38,13 +38,16 @@ def record_scores(record: pl.DataFrame, *by: str) -> pl.DataFrame:
     return pl.DataFrame(rows).select(*keys, "games", "accuracy", "log_loss", "brier") if rows else pl.DataFrame()
 
 
-def record_findings(home: Home, dates: pl.DataFrame, findings: pl.DataFrame) -> None:
-    for row in dates.to_dicts():
-        status = row | {"findings": findings.filter(league=row["league"]).drop("league").to_dicts()}
-        atomic.write_bytes(home / "reports" / row["league"] / "checks.json", json.dumps(status, default=str).encode())
+def record_findings(home: Home, sport: Sport, dates: pl.DataFrame, findings: pl.DataFrame) -> None:
+    for league in (league.name for league in sport.leagues):
+        status = {
+            "data_through": dates.filter(league=league)["data_through"].first(),
+            "findings": findings.filter(league=league).drop("league").to_dicts(),
+        }
+        atomic.write_bytes(home / "reports" / league / "checks.json", json.dumps(status, default=str).encode())
 
 
 def last_findings(home: Home, league: str) -> dict[str, Any]:
-    """`as_of`, `data_through` and `findings` of the last run, even one that failed. Empty if there was none."""
+    """`data_through` and `findings` of the last run, even one that failed. Empty if there was none."""
     path = home / "reports" / league / "checks.json"
     return json.loads(path.read_bytes()) if path.exists() else {}

@@ -36,6 +36,12 @@ def test_a_feed_that_stops_in_season_is_stale_but_an_off_season_is_not():
     assert found(april, date(2024, 11, 25)) == {"stale feed": True}
 
 
+def test_a_league_missing_from_the_feed_is_not_passed_over_quietly():
+    other_league = results(date(2024, 1, 10)).with_columns(league=pl.lit("y"))
+    assert found(other_league, date(2024, 1, 11)) == {"empty feed": True}
+    assert found(other_league, date(2024, 1, 11), from_feeds=False) == {}
+
+
 def test_a_few_lost_results_warn_and_many_block():
     assert found(results(date(2024, 1, 10)), date(2024, 1, 11), lost=3) == {"rows set aside": False}
     assert found(results(date(2024, 1, 10)), date(2024, 1, 11), lost=80) == {"rows set aside": True}

@@ -1,0 +1,1 @@
+"""Times Pressbox beside its peers. See README.md here."""

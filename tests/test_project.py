@@ -1,0 +1,56 @@
+"""What holds for the four sports together."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+import yaml
+
+from shared.definitions import defs
+from shared.orchestration.services import WORKSPACE
+from shared.orchestration.standard_steps import all_steps
+from shared.sport import find_sport
+
+ROOT = Path(__file__).parents[1]
+SPORTS = ["nba", "tennis", "ncaa", "cfb"]
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return defs().get_repository_def().asset_graph
+
+
+def ancestors(graph, *path):
+    (node,) = (node for node in graph.asset_nodes if node.key.path == list(path))
+    return {key.path[-1] for key in graph.get_ancestor_asset_keys(node.key)}
+
+
+def test_the_checkouts_workspace_is_the_one_that_up_loads():
+    assert yaml.safe_load((ROOT / "workspace.yaml").read_text()) == yaml.safe_load(WORKSPACE)
+
+
+def test_every_asset_and_column_is_described(graph):
+    for node in graph.asset_nodes:
+        assert node.description, node.key
+        assert node.group_name.startswith(node.key.path[0])
+        assert not [column.name for column in node.metadata["dagster/column_schema"].columns if not column.description]
+
+
+@pytest.mark.parametrize("sport", SPORTS)
+def test_data_flows_through_the_cut_and_no_odds_reach_a_champion(graph, sport):
+    assert {"source_files", "raw_games", "edition_dates"} <= ancestors(graph, sport, "champion")
+    assert {"champion", "rankings", "health"} <= ancestors(graph, sport, "edition")
+    assert not {"market", "backtest"} & ancestors(graph, sport, "edition")
+    tables = {name for step in all_steps(find_sport(sport).module("assets").graph) for name in step.tables}
+    assert {"elo", "features", "backtest"} <= tables
+
+
+def test_the_data_dictionary_is_current():
+    script = runpy.run_path(str(ROOT / "docs" / "data_dictionary.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["dictionary"](), "run python docs/data_dictionary.py"
+
+
+def test_the_guide_quotes_the_example_as_it_is():
+    guide = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    for path in (ROOT / "docs" / "examples" / "handball" / "handball_assets").glob("*.py"):
+        assert path.read_text() in guide
