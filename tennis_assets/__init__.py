@@ -15,7 +15,7 @@ def _tour(name: str, title: str) -> League:
         competitor="Player",
         part_names=True,
         rating=Column("rating", "Rating", ".0f"),
-        rating_means="On the Elo scale, across surfaces: 100 points more wins about 64% of best-of-three matches.",
+        rating_means="Elo scale: a lead of 100 wins about 64% of matches.",
         columns=(
             Column("country", "Country"),
             Column("official_rank", "Official", "d"),

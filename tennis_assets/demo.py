@@ -12,8 +12,11 @@ import polars as pl
 
 from tennis_assets.pricing import SURFACES
 
+c = pl.col
+
 TODAY = date(2026, 6, 15)
 FIRST_SEASON, WEEKS = 2023, 43
+REAL_MATCHES, ERAS = 584_000, 7
 PLAYERS, DRAW = 72, 32
 SLAM_WEEKS = {2: "hard", 19: "clay", 25: "grass", 33: "hard"}  # each takes the next week too
 ROUNDS = ("R64", "R32", "R16", "QF", "SF", "F")
@@ -141,32 +144,55 @@ def simulate(league: str) -> tuple[Tour, pl.DataFrame]:
 
 
 def write(folder: Path) -> None:
-    c = pl.col
+    for league in GIVEN_NAMES:
+        _write(folder, league, league, simulate(league)[1])
+
+
+def write_history(folder: Path, scale: float) -> None:
+    """About `scale` times the real volume: copies of the tours under new names, in earlier eras and side by side."""
     for league in GIVEN_NAMES:
         matches = simulate(league)[1]
-        games = c("score").str.extract_all(r"\d+")
-        workbook = matches.select(
-            c("tourney_id").str.tail(3).cast(pl.Int32).alias(league.upper()),
-            "Winner",
-            "Loser",
-            "PSW",
-            "PSL",
-            *(
-                games.list.get(place, null_on_oob=True).alias(f"{'WL'[place % 2]}{place // 2 + 1}")
-                for place in range(10)
-            ),
-            c("best_of").alias("Best of"),
-            Location="tourney_name",
-            Tournament="tourney_name",
-            Date="day",
-            Series=c("tourney_level").replace({"G": "Grand Slam", "A": "International"}),
-            Surface="surface",
-            Round=c("round").replace_strict(
-                WORKBOOK_ROUNDS,
-                default=c("nth_round").replace_strict({1: "1st Round", 2: "2nd Round"}, default="3rd Round"),
-            ),
-            WRank="winner_rank",
-            LRank="loser_rank",
-        )
-        workbook.write_csv(folder / f"{league}_odds.csv")
-        matches.drop("Winner", "Loser", "PSW", "PSL", "day", "nth_round").write_csv(folder / f"{league}_matches.csv")
+        copies = max(1, round(scale * REAL_MATCHES / 2 / matches.height))
+        for era in range(min(ERAS, copies)):
+            circuits = [_copied(matches, copy, era) for copy in range(era, copies, ERAS)]
+            _write(folder, f"{league}_{era}", league, pl.concat(circuits))
+
+
+def _copied(matches: pl.DataFrame, copy: int, era: int) -> pl.DataFrame:
+    """One circuit in nine is a main tour, with odds, as in the real files. The others are Challengers."""
+    earlier, tag = timedelta(weeks=208 * era), "".join(chr(ord("a") + int(digit)) for digit in str(copy))
+    return matches.with_columns(
+        c("winner_id", "loser_id") + 1_000_000 * copy,
+        c("winner_name", "loser_name", "tourney_name") + tag,
+        c("Winner", "Loser").str.replace(" ", f"{tag} "),
+        c("day") - earlier,
+        (c("tourney_date").str.to_date("%Y%m%d") - earlier).dt.strftime("%Y%m%d"),
+        c("tourney_id") + f"{copy:04}",
+        tourney_level=c("tourney_level") if copy // ERAS % 9 == 0 else pl.lit("C"),
+    )
+
+
+def _write(folder: Path, stem: str, league: str, matches: pl.DataFrame) -> None:
+    games = c("score").str.extract_all(r"\d+")
+    workbook = matches.filter(c("tourney_level") != "C").select(
+        c("tourney_id").str.slice(5).cast(pl.Int32).alias(league.upper()),
+        "Winner",
+        "Loser",
+        "PSW",
+        "PSL",
+        *(games.list.get(place, null_on_oob=True).alias(f"{'WL'[place % 2]}{place // 2 + 1}") for place in range(10)),
+        c("best_of").alias("Best of"),
+        Location="tourney_name",
+        Tournament="tourney_name",
+        Date="day",
+        Series=c("tourney_level").replace({"G": "Grand Slam", "A": "International"}),
+        Surface="surface",
+        Round=c("round").replace_strict(
+            WORKBOOK_ROUNDS,
+            default=c("nth_round").replace_strict({1: "1st Round", 2: "2nd Round"}, default="3rd Round"),
+        ),
+        WRank="winner_rank",
+        LRank="loser_rank",
+    )
+    workbook.write_csv(folder / f"{stem}_odds.csv")
+    matches.drop("Winner", "Loser", "PSW", "PSL", "day", "nth_round").write_csv(folder / f"{stem}_matches.csv")

@@ -109,7 +109,7 @@ def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
         player["name"],
         player["country"],
         player["age"] and f"aged {player['age']}",
-        f"matches rated: {player['matches']:,}, the last by {player['last_match']}",
+        f"matches rated: {player['matches_played']:,}, the last by {player['last_match']}",
         player["official_rank"] and f"officially No. {player['official_rank']} then",
     ]
     table = pl.DataFrame(rows, {"measure": pl.String, "rating": pl.Float64, "rank": pl.Int32}, orient="row")

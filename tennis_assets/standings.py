@@ -18,9 +18,8 @@ from tennis_assets.sides import SIDES, appearances
 
 c = pl.col
 
-ACTIVE_DAYS = 180  # of the tour's calendar
-PRICED_DAYS = 730
-FEWEST_MATCHES = 10
+ACTIVE_DAYS, YEAR_DAYS, PRICED_DAYS = 180, 315, 630  # on the tour's clock, which stops for the off-season
+FEWEST_MATCHES = 8  # in that year, to be ranked
 REMEMBERED_MATCHES = 100  # on the main tour, for a retired player to stay in the look-ups
 CENTRED_PLAYERS = 50
 CHARTED_PLAYERS, CHARTED_WEEKS = 200, 52
@@ -48,12 +47,13 @@ class Standings:
     def _everyone(self) -> pl.DataFrame:
         """Idle time runs to the league's last match, so that a long break does not empty the ranking."""
         players = self._history.players
-        clock = tour_clock(players["last_match"])
-        idle = clock.max() - clock
-        enough = pl.min_horizontal(FEWEST_MATCHES, c("matches").filter("recent").median())
-        return players.with_columns(recent=idle <= ACTIVE_DAYS, priced=idle <= PRICED_DAYS).with_columns(
-            ranked=c("recent") & (c("matches") >= enough)
-        )
+        clock = tour_clock(self.matches["known_on"])
+        latest = int(clock.to_numpy().max())
+        this_year = self._history.who[(latest - clock.to_numpy() <= YEAR_DAYS) & self._history.played[:, 0]]
+        played = np.bincount(this_year.ravel(), minlength=players.height)
+        idle = latest - tour_clock(players["last_match"])
+        enough = played >= np.clip(played.max() // 6, 1, FEWEST_MATCHES)  # a league's first weeks ask for fewer
+        return players.with_columns(priced=idle <= PRICED_DAYS, ranked=(idle <= ACTIVE_DAYS) & pl.Series(enough))
 
     @cached_property
     def conditions(self) -> Conditions:
@@ -135,7 +135,7 @@ def rankings(players: pl.DataFrame) -> pl.DataFrame:
 
 def spellings(players: pl.DataFrame) -> pl.DataFrame:
     """Each player's name, then the surname and initial that bookmakers use."""
-    rows = []
+    rows: list[tuple[str, str]] = []
     for id_, name in players.select("id", "name").rows():
         parts = parse_name(name)
         rows += [(id_, name), (id_, " ".join([*parts.rest, parts.given[0]]))] if parts.rest else [(id_, name)]

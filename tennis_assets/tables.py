@@ -51,7 +51,7 @@ class _FromFile(dy.Schema):
     problem = dy.String(nullable=True, description="Why the row cannot be used.")
 
 
-_Players = _for_both_sides(
+_Players: Any = _for_both_sides(
     id=(dy.String, "id"),
     name=(dy.String, "name"),
     country=(dy.String, "country code"),
@@ -66,12 +66,13 @@ _Players = _for_both_sides(
     aces=(dy.Int32, "aces"),
     odds=(dy.Float64, "decimal odds: Pinnacle's where the source has them"),
 )
-_Tallies = _for_both_sides(sets=(dy.Int8, "sets"), games=(dy.Int16, "games"))
-_SurfaceRatings = _family(
+_Tallies: Any = _for_both_sides(sets=(dy.Int8, "sets"), games=(dy.Int16, "games"))
+_SurfaceRatings: Any = _family(
     {f"{s}_rating": dy.Float64(nullable=True, description=f"The rating on {s}.") for s in SURFACES}
 )
-_SurfaceRanks = _family({f"{s}_rank": dy.Int32(description=f"The place by rating on {s}.") for s in SURFACES})
-_Features, _EloFeatures = _gaps(FEATURES), _gaps(FROM_RESULTS | FROM_ODDS)
+_SurfaceRanks: Any = _family({f"{s}_rank": dy.Int32(description=f"The place by rating on {s}.") for s in SURFACES})
+_Features: Any = _gaps(FEATURES)
+_EloFeatures: Any = _gaps(FROM_RESULTS | FROM_ODDS)
 
 
 class RawGames(_Listed, _Players, _FromFile):
@@ -186,7 +187,7 @@ class _Profile(_SurfaceRatings):
     country = dy.String(nullable=True, description="The country code.")
     age = dy.Int32(nullable=True, description="Age in years.")
     official_rank = dy.Int32(nullable=True, description="The tour's own rank, as listed for the player's last match.")
-    matches = dy.Int32(description="Matches rated.")
+    matches_played = dy.Int32(description="Matches rated.")
     last_match = dy.Date(description="The day of the last, or the latest that it could be.")
 
 

@@ -39,4 +39,8 @@ def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) ->
         own_ids = ~c("id").is_in(appearances(matches.filter(c("source") != newest), "id")["id"].implode())
         strangers = latest.select(own_ids.mean()).item()
         if strangers > MOST_STRANGERS:
-            yield "unknown players", True, f"{strangers:.0%} of the latest players in {newest} are in no other source."
+            yield (
+                "unknown players",
+                True,
+                f"{strangers:.0%} of the latest players in {newest!s} are in no other source.",
+            )

@@ -27,8 +27,15 @@ def features(conditions: Conditions, rated: Strength) -> Features:
 
 
 def doubt(conditions: Conditions, rated: Strength) -> np.ndarray:
-    """How far a player makes a match harder to call: by being little known, or by a serve that keeps sets close."""
-    return 0.4 * rated.variance + 0.06 * _serve_first(conditions).clip(-2, 3)
+    """How far a player makes a match harder to call.
+
+    That comes of being little known, of a serve that keeps sets close, and of playing up or down to the opponent.
+    """
+    line = conditions.timeline
+    in_results, in_games, information = surprises(conditions, rated)
+    outranked = (rated.total[:, ::-1] - rated.total).clip(-1.5, 1.5)
+    leveller = fading_ratio((in_results + in_games) * outranked, information, 30, line.previous, line.day, 2500)
+    return (0.4 * rated.variance + 0.06 * _serve_first(conditions).clip(-2, 3) + leveller.clip(-0.2, 0.4)).clip(-0.3)
 
 
 def _serve_first(conditions: Conditions) -> np.ndarray:

@@ -126,7 +126,7 @@ def players_of(matches: pl.DataFrame) -> pl.DataFrame:
             height=c("height").last(ignore_nulls=True),
             born=c("born").first(ignore_nulls=True).cast(pl.Int32).cast(pl.Date),
             official_rank=c("rank").last(),
-            matches=(c("finish") != "walkover").sum().cast(pl.Int32),
+            matches_played=(c("finish") != "walkover").sum().cast(pl.Int32),
             last_match=c("known_on").max(),
         )
         .sort("id")

@@ -51,7 +51,7 @@ def read_tennismylife(source_files: pl.DataFrame) -> pl.DataFrame:
 
 
 def _games(rows: pl.DataFrame, source: str, id_prefix: str, league: pl.Expr) -> pl.DataFrame:
-    players = {}
+    players: dict[str, pl.Expr] = {}
     for side in SIDES:
         players |= {
             f"{side}_id": pl.coalesce(id_prefix + c(f"{side}_id"), id_from_name(c(f"{side}_name"))),

@@ -98,6 +98,7 @@ def test_an_editions_price_is_the_champions_forecast_of_a_neutral_match(matches,
         **{f"{side}_rank": ranks[rivals[f"{ab}_id"]] for side, ab in zip(SIDES, "ab", strict=True)},
         **dict.fromkeys(("date", "day", "known_on"), day),
         **dict.fromkeys(("event", "event_id"), pl.lit("Elsewhere")),
+        **dict.fromkeys(("winner_country", "loser_country")),
         surface=pl.lit("clay"),
     )
     played = Standings(pl.concat([matches, match.cast(matches.schema)]), day, Settings(rank_pull=0))

@@ -3,6 +3,7 @@ from datetime import timedelta
 import polars as pl
 import pytest
 
+from tennis_assets import demo
 from tennis_assets.matches.checks import findings
 from tennis_assets.tables import UnlinkedOdds
 from tests.tennis.builders import ANN, BEA, CORA, DEE, MONDAY, linked, oncourt, sackmann, tennismylife, workbook
@@ -151,3 +152,10 @@ def test_findings(matches):
         ("tml:" + pl.col("winner_id", "loser_id")).name.keep(), source=pl.lit("tennismylife")
     )
     assert found(pl.concat([matches.head(-200), renamed])) == [("unknown players", True)]
+
+
+def test_a_long_simulated_history_links_without_loss(tmp_path, matches):
+    demo.write_history(tmp_path, 0.13)
+    found = linked(tmp_path, league="atp")
+    assert (found.matches.height, found.matches["winner_id"].n_unique()) == (8 * matches.height, 8 * demo.PLAYERS)
+    assert found.matches["winner_odds"].count() == 7 * matches["winner_odds"].count()
