@@ -29,6 +29,7 @@ USUAL_THREE_POINT_RATE = 0.355
 USUAL_DEVIATION = 10.8
 USUAL_MARGIN_SD = 12.5
 SEASONS_FOR_DEVIATION = 5
+RECENT_GAMES = 300
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,8 @@ def with_inputs(games: pl.DataFrame, lineups: pl.DataFrame, team_box: pl.DataFra
 
 
 def knows_players(inputs: pl.DataFrame) -> bool:
-    """Whether most recent games have player box scores."""
-    recent = inputs.filter(PLAYED).tail(300)
-    return 2 * recent["boxed"].sum() > recent.height
+    """Whether most recent games have player box scores, and enough of them to have seen every team's rotation."""
+    return 2 * inputs.filter(PLAYED)["boxed"].tail(RECENT_GAMES).sum() > RECENT_GAMES
 
 
 def filter_teams(inputs: pl.DataFrame, states_on: Iterable[date] = ()) -> Filtered:

@@ -5,13 +5,12 @@ from datetime import date
 
 import polars as pl
 
-from nba_assets.franchises import BY_ID, season_length
+from nba_assets.franchises import BY_ID, FIRST_CUP_SEASON, season_length
 from nba_assets.schedule import PLAYED
 
 c = pl.col
 MOST_MISSING_SHARE = 0.10
 UNDRAWN_CUP_GAMES = 30  # every team's schedule is two games short until the Cup's group stage ends
-FIRST_CUP_SEASON = 2024
 FIRST_WITH_THIRTY_TEAMS = 2005
 SEASON_DAYS = 150
 LONGEST_BREAK_DAYS = 10

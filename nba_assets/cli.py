@@ -46,8 +46,8 @@ def predict(
     ours, everyone = (
         Names(rows.select("player_id", "player").rows(), "player", partial=True) for rows in (involved, league)
     )
-    if out and league.is_empty():
-        raise PressboxError("This edition was made without player box scores, so --out cannot be used.")
+    if out and not league["value"].ne(0).any():
+        raise PressboxError("This edition was made with too few player box scores, so --out cannot be used.")
     absent = list(dict.fromkeys(ours.get(name) or everyone.find(name) for name in out or []))
     for player in set(absent) - ours.shown.keys():
         team = teams.shown[league.filter(player_id=player)["team_id"][0]]

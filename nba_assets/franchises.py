@@ -55,6 +55,7 @@ FRANCHISES = (
 )  # fmt: skip
 BY_ID = {franchise.team_id: franchise for franchise in FRANCHISES}
 EASTERN_DIVISIONS = ("Atlantic", "Central", "Southeast")
+FIRST_CUP_SEASON = 2024
 AT_ALTITUDE = ("7", "26")
 
 # team, last season there, latitude, longitude; latest home first

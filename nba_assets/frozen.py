@@ -128,5 +128,6 @@ def frozen_report(graded: pl.DataFrame) -> Report:
 def coverage_report(ranges: pl.DataFrame) -> Report:
     by_day = ranges.group_by("days_in").agg(c("inside").mean()).sort("days_in").rows()
     return Report(
-        {"coverage": ranges["inside"].sum() / ranges.height} | {f"coverage_day_{day}": share for day, share in by_day}
+        {"coverage": float(ranges["inside"].sum()) / ranges.height}
+        | {f"coverage_day_{day}": share for day, share in by_day}
     )

@@ -74,7 +74,7 @@ def forecast(
     data = PlayerData(player_form, attendance, injury_reports, roster_lists).known_on(as_of)
     current = teams(elo).filter(season=elo["season"][-1])
     view = outlook(model, data, elo, current, as_of, settings)
-    values = view.players.join(current.select("team_id", "team"), on="team_id")
+    values = view.players.filter(c("value") != 0).join(current.select("team_id", "team"), on="team_id")
     names = pl.DataFrame(spellings(elo), ["id", "spelling"], orient="row")
     return in_league(
         view.teams,

@@ -14,7 +14,7 @@ c = pl.col
 PENALTIES = (0.1, 0.03, 0.01, 0.003, 0.001)
 FOLDS = 3
 FEWEST_GAMES = 60
-HOME_LOG_ODDS = 0.3
+USUAL_WEIGHTS = {"home_court": 0.3, "win_rate": 3.0}
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ def penalty_path(x: np.ndarray, won: np.ndarray, penalties: tuple[float, ...], l
 
 
 def fit_elastic(games: pl.DataFrame, l1_ratio: float = 0.5) -> Elastic:
-    """Choose the penalty on later games than each trial fit saw. With too few games, only home court counts."""
+    """Choose the penalty on later games than each trial fit saw. With too few games, use the usual weights."""
     from sklearn.model_selection import TimeSeriesSplit
 
     x, won = games.select(TERMS).to_numpy(order="c"), games["a_won"].to_numpy()
     if len(won) < FEWEST_GAMES or len(set(won[: len(won) // 2])) < 2:
-        return Elastic(dict.fromkeys(TERMS, 0.0) | {"home_court": HOME_LOG_ODDS})
+        return Elastic(dict.fromkeys(TERMS, 0.0) | USUAL_WEIGHTS)
     costs = np.zeros(len(PENALTIES))
     for train, test in TimeSeriesSplit(FOLDS, test_size=len(won) // (2 * FOLDS)).split(x):
         for place, weights in enumerate(penalty_path(x[train], won[train], PENALTIES, l1_ratio)):

@@ -62,6 +62,7 @@ def lineups(form: pl.DataFrame, attendance: pl.DataFrame, games: pl.DataFrame) -
     traits = form.select(TRAITS).to_numpy()
     totals = np.hstack([team_totals(with_shares(rows), traits, slots.height) for rows in (expected, active)])
     by_side = slots.select("game_id", "team_id").hstack(pl.DataFrame(totals, schema=EXPECTED + ACTIVE, orient="row"))
+    by_side = by_side.filter(pl.int_range(pl.len()).is_in(expected["slot"].unique().implode()))  # else nobody is known
     played = games.filter(PLAYED)
     return played.select("game_id", "date", boxed=c("game_id").is_in(form["game_id"].unique().implode())).hstack(
         home_minus_away(played, by_side, EXPECTED + ACTIVE)

@@ -116,7 +116,9 @@ def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expecte
         for horizon, weights in zip(horizons, np.eye(len(horizons)), strict=True)
     )
     pairs = pairs.select(
-        "slot", "row", chance=pl.when(c("date") < c("until")).then("chance_until").otherwise(pl.Series(learned))
+        "slot",
+        "row",
+        chance=pl.when(c("date") < c("until")).then("chance_until").otherwise(pl.Series(np.asarray(learned))),
     )
     slot = pairs["slot"].to_numpy()
     stretch = np.where(dates["stage"] == "playoffs", PLAYOFF_STRETCH, 1.0)[slot] if "stage" in dates else 1.0

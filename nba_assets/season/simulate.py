@@ -183,7 +183,7 @@ def simulate(season: Season, simulations: int, seed: int = 0) -> pl.DataFrame:
     within_limit("The number of simulations", simulations, most=MOST_SIMULATIONS)
     batches = list(enumerate(min(BATCH, simulations - start) for start in range(0, simulations, BATCH)))
     counts = fan_out(partial(play_batch, with_settled_seeds(season), seed), batches, prefer="threads")
-    totals, places, rounds = (sum(parts) / simulations for parts in zip(*counts, strict=True))
+    totals, places, rounds = (np.sum(parts, axis=0) / simulations for parts in zip(*counts, strict=True))
     # Wins are whole numbers. Placing each at the middle of its share keeps the range at 80% on average, not above.
     percentile = totals.cumsum(axis=1) - totals / 2
     play_in = places[:, 6:10].sum(axis=1) * (season.postseason.season >= FIRST_PLAY_IN)

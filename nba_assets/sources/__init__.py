@@ -21,8 +21,8 @@ def release_files(today: date) -> Iterator[RemoteFile]:
         if season >= FIRST_BOX_SEASON:
             yield RemoteFile(f"espn_nba_team_boxscores/team_box_{season}.parquet", optional)
             yield RemoteFile(f"espn_nba_player_boxscores/player_box_{season}.parquet", optional)
-    yield RemoteFile(f"espn_nba_rosters/rosters_{newest}.parquet", optional=True)
-    yield RemoteFile(f"espn_nba_injuries/injuries_{newest}.parquet", optional=True)
+    yield RemoteFile(f"espn_nba_rosters/rosters_{newest}.parquet", optional=True, results=False)
+    yield RemoteFile(f"espn_nba_injuries/injuries_{newest}.parquet", optional=True, results=False)
 
 
 FEEDS = (
@@ -38,6 +38,6 @@ FEEDS = (
         "ESPN's injury report",
         "ESPN's terms of use; unofficial",
         "https://site.api.espn.com/apis/site/v2/sports/basketball/nba",
-        lambda today: [RemoteFile("injuries", optional=True)],
+        lambda today: [RemoteFile("injuries", optional=True, results=False)],
     ),
 )

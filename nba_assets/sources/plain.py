@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from nba_assets.franchises import BY_ID, known_names, season_length
+from nba_assets.franchises import BY_ID, FIRST_CUP_SEASON, known_names, season_length
 from nba_assets.season.playoffs import FIRST_PLAY_IN
 from shared.data.names import Names
 from shared.data.plain import read_odds, read_results
@@ -70,7 +70,14 @@ def with_stages(rows: pl.DataFrame) -> pl.DataFrame:
     """A plain file does not mark the post-season, which is whatever follows both teams' full share of games."""
     late_finish = c("date").is_between(pl.date(2020, 9, 1), pl.date(2020, 10, 31))
     rows = rows.with_columns(season=pl.when(late_finish).then(2020).otherwise("season"))
-    days = pl.concat(rows.select("season", "date", team=f"{side}_id") for side in SIDES).unique()
+    # The Cup final has a day in mid-December to itself.
+    mid_december = (c("date").dt.month() == 12) & c("date").dt.day().is_between(8, 20)
+    alone = (c("home_id").n_unique().over("date") == 1) & (pl.len().over("season") > 300)
+    cup_final = (c("season") >= FIRST_CUP_SEASON) & mid_december & alone
+    rows = rows.with_columns(stage=pl.when(cup_final).then(pl.lit("cup_final")).otherwise("stage"))
+    days = pl.concat(
+        rows.filter(stage="regular").select("season", "date", team=f"{side}_id") for side in SIDES
+    ).unique()
     lengths = {season: season_length(season) or 82 for season in rows["season"].unique()}
     beyond = days.filter(c("date").rank().over("season", "team") > c("season").replace_strict(lengths))
     post = pl.all_horizontal(

@@ -1,6 +1,7 @@
 """Schemas from the source files to the models' inputs."""
 
 from collections.abc import Iterable, Mapping
+from types import new_class
 from typing import Any
 
 import dataframely as dy
@@ -17,7 +18,7 @@ def family(names: Iterable[str], kind: Any, description: str, **options: Any) ->
     columns: Mapping[str, Any] = {
         name: kind(description=description.format(name.replace("_", " ")), **options) for name in names
     }
-    return type(dy.Schema)("Family", (dy.Schema,), dict(columns))
+    return new_class("Family", (dy.Schema,), exec_body=lambda namespace: namespace.update(columns))
 
 
 class Origin(dy.Schema):
