@@ -10,9 +10,14 @@ import polars as pl
 
 from ncaa_assets.components import COMPONENTS, MARGIN
 from ncaa_assets.pricing import Curve
+from ncaa_assets.tendencies import ENDS
 
 c = pl.col
-RATINGS = {"expected": "margin"} | {f"expected_{name}": name for name in COMPONENTS}
+RATINGS = {
+    "expected": "margin",
+    **{f"expected_{name}": name for name in COMPONENTS},
+    **{f"{name}_gap": name for name in ENDS},
+}
 """Each feature that is a difference of ratings, and its column of `TeamForm`."""
 FEATURES = [*RATINGS, "at_home", "level", "host_edge", "guest_edge"]
 SEED_GAP = c("away_seed") - c("home_seed")

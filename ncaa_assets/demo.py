@@ -22,6 +22,8 @@ REGIONS = ("East", "West", "South", "Midwest")
 PLAY_IN_SEEDS = {MEN: (16, 12, 11), WOMEN: (16,)}
 """In every region: 76 teams for the men, and 68 for the women."""
 TALENT = {MEN: 8.5, WOMEN: 10.0}
+REAL_SEASONS, COPIES = 29, 4
+"""Seasons of four copies of each league hold about as many games as Kaggle's files."""
 HOME_COURT, GAMES, CONFERENCE_GAMES = 3.0, 28, 16
 Entrant = tuple[int, int]
 """A team and its seed."""
@@ -125,3 +127,28 @@ def write(folder: Path) -> None:
         pl.DataFrame(league.boxes).write_parquet(folder / f"{prefix}_team_box.parquet")
         field += league.field
     pl.DataFrame(field).write_csv(folder / "fields.csv")
+
+
+def write_history(folder: Path, scale: float) -> None:
+    """About `scale` times the real data, for benchmarks: the finished seasons again and again, under new ids."""
+    for name, prefix in ((MEN, "mbb"), (WOMEN, "wbb")):
+        league = League(name)
+        schedule, boxes = pl.DataFrame(league.schedule, infer_schema_length=None), pl.DataFrame(league.boxes)
+        for count in range(max(2, round(REAL_SEASONS * scale))):
+            model, season = SEASONS[count % (len(SEASONS) - 1)], 1997 + count
+            shift = selection_sunday(pl.lit(season)) - selection_sunday(pl.lit(model))
+            day = (pl.col("date").str.head(10).str.to_date() + shift).dt.to_string("%Y-%m-%dT23:00Z")
+            games = schedule.filter(season=model).with_columns(season=season, date=day)
+            own = boxes.join(games, on="game_id", how="semi")
+            regular = games.filter(pl.col("tournament_id").is_null())
+            for kind, first, others in (("schedule", games, regular), ("team_box", own, own)):
+                copies = [_copy(others if copy else first, season, copy) for copy in range(COPIES)]
+                pl.concat(copies).write_parquet(folder / f"{prefix}_{kind}_{season}.parquet")
+
+
+def _copy(rows: pl.DataFrame, season: int, copy: int) -> pl.DataFrame:
+    return rows.with_columns(
+        pl.col("^(home_|away_|team_|groups_)(conference_)?id$") + 100 * copy,
+        pl.col("^.*_(location|short_name)$") + f" {copy + 1}",
+        pl.col("game_id") + f"-{season}-{copy}",
+    )

@@ -1,4 +1,4 @@
-"""The margin filter, run over scores and box-score components, and each team's own home and road edges."""
+"""The margin filter, run over scores and box-score components."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from ncaa_assets import MEN
-from ncaa_assets.boxes import by_team
 from ncaa_assets.components import COMPONENTS, with_components
+from ncaa_assets.tendencies import with_tendencies
 from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 
 c = pl.col
@@ -62,20 +62,14 @@ def rate(
         groups=teams.select("season", "id", group="conference"),
         states_on=days,
     )
-    features = filtered.games
     form = pl.concat(
         _form(filtered.states[day], teams.filter(season=season)["id"], settings.of(league)).with_columns(
             league=pl.lit(league), season=season, date=day
         )
         for day, season in sorted(days.items())
     )
-    for name, side in (("host_edge", "home_id"), ("guest_edge", "away_id")):
-        edges = _edges(features, side, settings).rename({"edge": name})
-        features, form = _latest(features, edges, side), _latest(form, edges, "id")
-    features, form = _with_preseason(features, form)
-    level = c("home_rating") + c("away_rating")
-    features = features.with_columns(c("host_edge", "guest_edge") * c("at_home"), level=level * c("at_home"))
-    return features, form
+    features = filtered.games.with_columns(level=(c("home_rating") + c("away_rating")) * c("at_home"))
+    return with_tendencies(features, form, settings.edge_half_life, settings.edge_prior_games)
 
 
 def _form(state: State, members: pl.Series, settings: FilterSettings) -> pl.DataFrame:
@@ -89,29 +83,3 @@ def _form(state: State, members: pl.Series, settings: FilterSettings) -> pl.Data
         variance=against_mean + settings.margin_variance / 2, daily_variance=settings.daily_variance
     )
     return form.filter(member | ids.is_null().to_numpy())
-
-
-def _with_preseason(features: pl.DataFrame, form: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each team's rating before its first game, which still says a little about the best teams in March."""
-    sides = by_team(features.select("season", "neutral", "^(home|away)_(id|rating)$"))
-    sides = sides.with_columns(preseason=c("rating").first().over("season", "team_id"))
-    openers = sides.select("season", "preseason", id="team_id").unique(["season", "id"])
-    form = form.join(openers, on=["season", "id"], how="left", maintain_order="left")
-    gap = sides.filter(side="home")["preseason"] - sides.filter(side="away")["preseason"]
-    return features.with_columns(preseason_gap=gap), form.with_columns(c("preseason").fill_null(c("margin")))
-
-
-def _edges(games: pl.DataFrame, side: str, settings: RatingSettings) -> pl.DataFrame:
-    """After each game, a shrunken running mean of how far hosts beat the filter when this team was on that side."""
-    hosted = games.filter(~c("neutral"), c("margin").is_not_null())
-    surprise = (c("margin") - c("expected")).clip(-25, 25).ewm_mean(half_life=settings.edge_half_life)
-    decay = 0.5 ** (1 / settings.edge_half_life)
-    weight = (1 - decay ** pl.int_range(1, pl.len() + 1)) / (1 - decay)
-    return hosted.select("date", team=side, edge=(surprise * weight / (weight + settings.edge_prior_games)).over(side))
-
-
-def _latest(rows: pl.DataFrame, edges: pl.DataFrame, team: str) -> pl.DataFrame:
-    joined = rows.join_asof(
-        edges, on="date", by_left=team, by_right="team", allow_exact_matches=False, check_sortedness=False
-    )
-    return joined.with_columns(c(edges.columns[-1]).fill_null(0.0))

@@ -6,6 +6,7 @@ import dataframely as dy
 
 from ncaa_assets.boxes import SIDES, STATS
 from ncaa_assets.components import COMPONENTS
+from ncaa_assets.tendencies import ENDS
 from shared.data import tables as common
 
 
@@ -28,10 +29,13 @@ Box: Any = _columns(
 )
 ExpectedComponents: Any = _columns(
     "ExpectedComponents",
-    {f"expected_{name}": _number(f"The expected home edge in {part.words}.") for name, part in COMPONENTS.items()},
+    {f"expected_{name}": _number(f"The expected home edge in {part.words}.") for name, part in COMPONENTS.items()}
+    | {f"{name}_gap": _number(f"The home team's `{name}` less the away team's.") for name in ENDS},
 )
 RatedComponents: Any = _columns(
-    "RatedComponents", {name: _number(f"Its rating for {part.words}.") for name, part in COMPONENTS.items()}
+    "RatedComponents",
+    {name: _number(f"Its rating for {part.words}.") for name, part in COMPONENTS.items()}
+    | {name: _number(f"Both sides' {words} in its games, above the league's.") for name, (words, _) in ENDS.items()},
 )
 
 
