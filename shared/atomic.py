@@ -9,10 +9,10 @@ from uuid import uuid4
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid4().hex}.partial")
+    scratch = scratch or path.with_name(f".{uuid4().hex}.partial")
     try:
         yield scratch
         with scratch.open("rb+") as written:

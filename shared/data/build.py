@@ -14,6 +14,10 @@ from filelock import FileLock
 from shared import atomic
 from shared.home import Home
 
+STORAGE_VERSION = "v1.4.0"
+CACHE_SIZE = "700MB"
+"""DuckDB only stores here, and left to itself would keep a second copy of every table in memory."""
+
 
 @dataclass(frozen=True)
 class Stamp:
@@ -27,14 +31,13 @@ class Stamp:
     """What Dagster shows of it."""
 
 
-def connect(path: Path) -> duckdb.DuckDBPyConnection:
-    """Open a database that DuckDB 1.x clients can read too, and whose creation a crash cannot spoil."""
-    config = {"storage_compatibility_version": "v1.4.0"}
+def _created(path: Path) -> Path:
+    """A database that DuckDB 1.x clients can read too, and whose creation a crash cannot spoil."""
     if not path.exists():
         path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
         with atomic.replacing(path) as scratch:
-            duckdb.connect(scratch, config=dict(config)).close()
-    return duckdb.connect(path, config=dict(config))
+            duckdb.connect(scratch, config={"storage_compatibility_version": STORAGE_VERSION}).close()
+    return path
 
 
 class Build:
@@ -58,6 +61,17 @@ class Build:
             db.commit()
         self.stamps[name] = stamp
 
+    @contextmanager
+    def attaching(self, path: Path, name: str) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection that sees another database too, so that tables are copied without passing through Python."""
+        quoted = str(_created(path)).replace("'", "''")
+        self._db.execute(f"attach '{quoted}' as {name}")
+        try:
+            with self._db.cursor() as db:
+                yield db
+        finally:
+            self._db.execute(f"detach {name}")
+
     def outdated(self, names: list[str]) -> list[str]:
         """Those of these tables, or of their ancestors, that were made from a table which has since changed."""
         seen, waiting = set(), list(names)
@@ -74,5 +88,6 @@ def open_build(home: Home, sport: str) -> Iterator[Build]:
     """The lock lasts for a whole run, so two runs with different dates can never read each other's tables."""
     folder = home / "build"
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / f"{sport}.lock"), connect(folder / f"{sport}.duckdb") as db:
+    with FileLock(folder / f"{sport}.lock"), duckdb.connect(_created(folder / f"{sport}.duckdb")) as db:
+        db.execute(f"set memory_limit = '{CACHE_SIZE}'")
         yield Build(db)

@@ -57,6 +57,7 @@ def all_steps(graph: Graph) -> list[Step]:
     def warehouse(workspace: Workspace) -> pl.DataFrame:
         """Puts this build in `warehouse.duckdb`, beside the other sports' last good ones."""
         build = workspace.build
+        workspace.free_memory()
         try:
             update_warehouse(workspace.home, graph.sport.name, build, schemas)
         except PermissionError:

@@ -61,6 +61,9 @@ class Workspace:
             self.build.write(name, product.frame, product.stamp)
             self._frames[name] = product.frame
 
+    def free_memory(self) -> None:
+        self._frames.clear()
+
     def run(self, step: Step, settings: Any) -> dict[str, Product]:
         stamps, tracker = self.build.stamps, self.tracker
         if absent := [name for name in step.inputs if name not in stamps]:

@@ -1,6 +1,7 @@
 """The top 25, ready to paste into a post."""
 
 import re
+import textwrap
 
 from shared.publishing.site.formats import arrow, figure, long_day
 from shared.publishing.site.view import View
@@ -35,10 +36,9 @@ def image(view: View) -> bytes:
     canvas = plots.Figure(figsize=(7.2, 0.3 * height))
     axes = canvas.add_axes((0.05, 0, 0.9, 1), xlim=(0, 100), ylim=(height - 4, -4))
     axes.axis("off")
-    axes.text(0, -2.3, title(view), fontsize=21, fontweight="bold", family="serif")
-    axes.text(
-        0, -1.35, f"As of {long_day(view.edition.as_of)}. {view.league.rating_means}"[:105], color=plots.MUTED, size=8.5
-    )
+    axes.text(0, -2.6, title(view), fontsize=21, fontweight="bold", family="serif")
+    standfirst = textwrap.fill(f"As of {long_day(view.edition.as_of)}. {view.league.rating_means}", 100)
+    axes.text(0, -2.05, standfirst, va="top", color=plots.MUTED, size=8.5)
     axes.hlines(
         [place - 0.5 for place in range(len(rows) + 1)], 0, 100, [plots.INK] + [plots.FAINT] * len(rows), linewidth=0.8
     )
