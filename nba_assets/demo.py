@@ -11,6 +11,7 @@ import polars as pl
 c = pl.col
 TODAY = date(2025, 1, 13)
 SEASONS = (2023, 2024, 2025)
+REAL_SEASONS, REAL_BOX_SEASONS, CAREER_SEASONS = 25, 13, 6
 TEAMS = [
     "Ashford Comets", "Bayside Herons", "Cedarport Foxes", "Dunmore Anvils", "Eastvale Lynx", "Fairhaven Mariners",
     "Glenrock Miners", "Highmoor Kestrels", "Ironbridge Forge", "Juniper Coyotes", "Kingsferry Pilots",
@@ -189,17 +190,34 @@ def with_scores(schedule: pl.DataFrame, box: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def write_files(folder: Path, schedule: pl.DataFrame, player_box: pl.DataFrame, suffix: str = "") -> None:
+    schedule.write_parquet(folder / f"nba_schedule{suffix}.parquet")
+    if player_box.is_empty():
+        return
+    side = pl.when(c("game_id").is_first_distinct()).then(pl.lit("home")).otherwise(pl.lit("away"))
+    lines = player_box.drop("athlete_id", "athlete_display_name", "minutes", "plus_minus")
+    team_box = (
+        lines.group_by("game_id", "game_date", "team_id", maintain_order=True).sum().with_columns(team_home_away=side)
+    )
+    player_box.write_parquet(folder / f"player_box{suffix}.parquet")
+    team_box.write_parquet(folder / f"team_box{suffix}.parquet")
+
+
 def write(folder: Path) -> None:
     league = simulate()
-    team_box = (
-        league.player_box.drop("athlete_id", "athlete_display_name", "minutes", "plus_minus")
-        .group_by("game_id", "game_date", "team_id", maintain_order=True)
-        .sum()
-        .with_columns(
-            team_home_away=pl.when(c("game_id").is_first_distinct()).then(pl.lit("home")).otherwise(pl.lit("away"))
-        )
-    )
-    league.schedule.write_parquet(folder / "nba_schedule.parquet")
-    league.player_box.write_parquet(folder / "player_box.parquet")
-    team_box.write_parquet(folder / "team_box.parquet")
+    write_files(folder, league.schedule, league.player_box)
     league.injuries.write_csv(folder / "injuries.csv")
+
+
+def write_history(folder: Path, scale: float) -> None:
+    """About `scale` times the real data, for benchmarks: a season repeated year after year, then the unfinished one."""
+    league, count = simulate(), max(2, round(REAL_SEASONS * scale))
+    for number in range(count):
+        season, source = SEASONS[0] + number, SEASONS[-1 if number == count - 1 else 0]
+        moved = [c("game_id") + 10_000 * (season - source), c("game_date").dt.offset_by(f"{season - source}y")]
+        schedule = league.schedule.filter(season=source)
+        box = league.player_box.join(schedule, on="game_id", how="semi").with_columns(
+            *moved, c("athlete_id") + 1_000 * (number // CAREER_SEASONS)
+        )
+        boxed = count - number <= REAL_BOX_SEASONS * scale + 0.5
+        write_files(folder, schedule.with_columns(*moved, season=season), box if boxed else box.clear(), f"_{season}")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from nba_assets.champion import Champion
+from nba_assets.franchises import AT_ALTITUDE
 from nba_assets.players.form import TRAITS
 from nba_assets.players.roster import PlayerData, lineup_strength, on_court, roster
 from nba_assets.schedule import CIRCUMSTANCES, PLAYED, circumstances, fixtures, home_minus_away
@@ -136,5 +137,9 @@ def outlook(
     players = players.with_columns(
         projected_minutes=48 * np.bincount(row, share, players.height), above_average=c("value") - average
     )
-    teams = teams.with_columns(home_advantage=effects["home_court"], deviation=deviation, margin_sd=champion.margin_sd)
+    teams = teams.with_columns(
+        home_advantage=effects["home_court"] + effects["altitude"] * c("team_id").is_in(AT_ALTITUDE),
+        deviation=deviation,
+        margin_sd=champion.margin_sd,
+    )
     return Outlook(teams, players, season)

@@ -29,7 +29,8 @@ def from_ratings(edition: Edition, pairings: pl.DataFrame, out: Sequence[str] = 
             lineup_strength(players, dates)
         )
 
-    home_advantage, deviation, margin_sd = teams.select("home_advantage", "deviation", "margin_sd").row(0)
+    deviation, margin_sd = teams.select("deviation", "margin_sd").row(0)
+    home_advantage = pairings["a_id"].replace_strict(teams["team_id"], teams["home_advantage"], default=None)
     margin = strength("a_id") - strength("b_id") + home_advantage * (~pairings["neutral"]).cast(pl.Float64)
     return pairings.with_columns(
         p_a=pl.Series(normal_cdf(margin / deviation)).fill_nan(None), margin=margin, margin_sd=margin_sd

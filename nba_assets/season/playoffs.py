@@ -8,7 +8,7 @@ import numpy as np
 ROUNDS = ("playoffs", "second_round", "conference_finals", "finals", "title")
 FIRST_PLAY_IN = 2021
 LAST_BEST_OF_FIVE = 2002
-HOME_COURT = np.array([1, 1, -1, -1, 1, -1, 1])  # 2-2-1-1-1
+HOME_COURT = (True, True, False, False, True, False, True)  # 2-2-1-1-1
 BRACKET_ORDER = [0, 7, 3, 4, 2, 5, 1, 6]
 MOST_SWAPS = 4
 
@@ -43,7 +43,7 @@ class Tournament:
 
     known: Postseason
     strength: np.ndarray  # seasons x teams
-    home_advantage: float
+    home_advantage: np.ndarray  # teams
     noise: float
     rng: np.random.Generator
 
@@ -60,11 +60,11 @@ class Tournament:
         wins, host = (known.play_in_wins, known.play_in_host) if needed == 1 else (known.series_wins, known.series_host)
         self.pairings.append((a, b, host))
         gap = np.take_along_axis(self.strength, a, 1) - np.take_along_axis(self.strength, b, 1)
-        court = np.where(host[b, a], -self.home_advantage, self.home_advantage)
+        at_home, away = gap + self.home_advantage[a], gap - self.home_advantage[b]
         a_wins, played = wins[a, b], wins[a, b] + wins[b, a]
         for game in range(2 * needed - 1):
             luck = self.noise * self.rng.standard_normal(a.shape, dtype=np.float32)
-            a_wins = a_wins + ((game >= played) & (gap + HOME_COURT[game] * court > luck))
+            a_wins = a_wins + ((game >= played) & (np.where(host[b, a] != HOME_COURT[game], at_home, away) > luck))
         # Being drawn in a later round settles it, even where the feed lacks the deciding game.
         a_went_on, b_went_on = known.series_drawn[a] > round_, known.series_drawn[b] > round_
         a_won = np.where(a_went_on != b_went_on, a_went_on, a_wins >= needed)
@@ -103,7 +103,9 @@ def seeds_as_drawn(seeds: np.ndarray, win_rate: np.ndarray, known: Postseason) -
         swapped = ((*o[:i], o[i + 1], o[i], *o[i + 2 :]) for o in orders for i in range(min(11, len(o) - 1)))
         orders |= dict.fromkeys(swapped)
     options = np.array(list(orders))
-    trial = Tournament(known, np.zeros((len(options), len(win_rate))), 0.0, 1.0, np.random.default_rng(0))
+    trial = Tournament(
+        known, np.zeros((len(options), len(win_rate))), np.zeros(len(win_rate)), 1.0, np.random.default_rng(0)
+    )
     trial.conference(options)
     explained = sum((host | host.T)[a, b].sum(axis=1) for a, b, host in trial.pairings)
     against_the_records = np.abs(win_rate[options] - win_rate[seeds]).sum(axis=1).round(6)

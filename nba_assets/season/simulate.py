@@ -36,7 +36,7 @@ class Season:
     division: np.ndarray
     postseason: Postseason
     playoff_rating: np.ndarray
-    home_advantage: float
+    home_advantage: np.ndarray
     playoff_noise: float
     settled_seeds: list[np.ndarray] | None = None
 
@@ -57,7 +57,7 @@ def game_noise(deviation: np.ndarray, rating_variance: np.ndarray) -> np.ndarray
 
 def lay_out(teams: pl.DataFrame, games: pl.DataFrame) -> Season:
     """From the `teams` and `games` of an outlook."""
-    home_advantage, deviation = teams.select("home_advantage", "deviation").row(0)
+    deviation = teams["deviation"][0]
     size, year = teams.height + 1, games["season"][0]
     index = dict(zip(teams["team_id"], range(size), strict=False))
     games = games.with_columns(
@@ -103,7 +103,7 @@ def lay_out(teams: pl.DataFrame, games: pl.DataFrame) -> Season:
         division=teams["division"].fill_null("").rank("dense").to_numpy(),
         postseason=postseason,
         playoff_rating=np.append(teams["playoff_rating"], 0).astype(np.float32),
-        home_advantage=home_advantage,
+        home_advantage=teams["home_advantage"].to_numpy(),
         playoff_noise=float(game_noise(np.array(deviation), 2 * np.mean(uncertainty**2))),
     )
 

@@ -51,7 +51,7 @@ class TeamRatings(ByLeague, Grouped):
     rating = dy.Float64(description="With the players that it can expect to field in two weeks.")
     playoff_rating = dy.Float64(description="With those that it can expect in the playoffs.")
     uncertainty = dy.Float64(description="The standard deviation of the rating's error over the rest of the season.")
-    home_advantage = dy.Float64(description="The league's home advantage, in points.")
+    home_advantage = dy.Float64(description="Its home advantage in points: the league's, plus any for altitude.")
     deviation = dy.Float64(description="A win's chance is the normal CDF of the expected margin over this.")
     margin_sd = dy.Float64(description="The standard deviation of real margins around the forecast.")
 

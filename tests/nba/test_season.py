@@ -116,3 +116,19 @@ def test_a_later_pairing_settles_a_game_that_the_feed_lacks():
 def test_too_many_simulations_are_refused():
     with pytest.raises(PressboxError, match="2,000,000"):
         odds([(0, 1, 2, None, None)], 10**9)
+
+
+def test_home_court_follows_the_series_pattern():
+    # With home teams unbeatable, a series goes to whoever hosts its seventh game, which is whoever hosted its first.
+    table = games(*round_robin(), (200, 15, 1, None, None, "playoffs"), season=2020).with_columns(
+        home_margin=0.0, deviation=10.0
+    )
+    fortresses = teams(table).with_columns(
+        rating=0.0, playoff_rating=0.0, home_advantage=1e3, deviation=10.0, uncertainty=0.0
+    )
+    assert season_odds(fortresses, table, 100).filter(second_round=1, conference="East")["id"].sort().to_list() == [
+        "15",
+        "2",
+        "4",
+        "5",
+    ]

@@ -5,6 +5,7 @@ from datetime import date, datetime
 import polars as pl
 import pytest
 
+from nba_assets import demo
 from nba_assets.franchises import FRANCHISES
 from nba_assets.sources import LAYOUTS, plain, release_files
 from shared.errors import PressboxError
@@ -203,3 +204,23 @@ def test_only_the_coming_season_may_be_absent_from_the_feed():
     optional = {file.path for file in release_files(date(2025, 9, 1)) if file.optional}
     assert len(optional) == 5
     assert all("2026" in path for path in optional)
+
+
+def test_the_live_injury_and_roster_files(tmp_path):
+    write(tmp_path, "schedule.csv", [espn_game(1)])
+    player = {"season": [2025], "team_id": 2, "athlete_id": "42"}
+    report = {"as_of_date": "2024-11-04", "athlete_display_name": "A. Player", "status": "Out"}
+    pl.DataFrame(player | report).write_parquet(tmp_path / "injuries_2025.parquet")
+    pl.DataFrame(player | {"display_name": "A. Player", "status_name": "Active"}).write_parquet(
+        tmp_path / "rosters.parquet"
+    )
+    tables = cleaned(tmp_path)
+    assert tables["injuries"].select("player_id", "reported", "typed").rows() == [("42", date(2024, 11, 4), False)]
+    assert tables["rosters"].select("team_id", "player_id", "reported").rows() == [("2", "42", date(2024, 11, 2))]
+
+
+def test_a_longer_history_is_clean(tmp_path):
+    demo.write_history(tmp_path, 0.16)
+    tables = cleaned(tmp_path)
+    assert (tables["games"].height, tables["player_box"]["season"].n_unique()) == (4 * 1230, 2)
+    assert tables["set_aside"].is_empty()
