@@ -46,12 +46,13 @@ def cleaned(raw_games: Frame) -> tuple[Frame, ...]:
     from tennis_assets.matches.cleaning import clean, set_aside, usable
     from tennis_assets.matches.linking import link_sources
 
-    rows = clean(raw_games)
-    listings = usable(rows)
-    linked = {league.name: link_sources(listings.filter(league=league.name)) for league in SPORT.leagues}
-    played, unlinked = _stacked(dict(linked))
-    outcomes = pairings(played.filter(finish="completed"), "surface", "best_of", a_at_home=pl.lit(False))
-    return outcomes, set_aside(rows), unlinked.join(raw_games, on="listing").sort("listing")
+    def results(own: Frame) -> tuple[Frame, ...]:
+        rows = clean(own)
+        played, unlinked = link_sources(usable(rows))
+        outcomes = pairings(played.filter(finish="completed"), "surface", "best_of", a_at_home=pl.lit(False))
+        return outcomes, set_aside(rows), unlinked.join(own, on="listing").sort("listing")
+
+    return _stacked({league.name: results(raw_games.filter(league=league.name)) for league in SPORT.leagues})
 
 
 @graph.table(tables.Matches, "clean")
@@ -63,8 +64,10 @@ def matches(raw_games: Frame, edition_dates: Frame) -> Frame:
     from tennis_assets.matches.cleaning import clean, usable
     from tennis_assets.matches.linking import link_sources
 
-    tours = _tours(usable(clean(raw_games)), edition_dates)
-    return pl.concat(link_sources(rows.filter(c("known_on") < as_of)).matches for _, as_of, rows in tours)
+    tours = _tours(raw_games, edition_dates)
+    return pl.concat(
+        link_sources(usable(clean(rows)).filter(c("known_on") < as_of)).matches for _, as_of, rows in tours
+    )
 
 
 @graph.table(shared_tables.Findings, "clean")
