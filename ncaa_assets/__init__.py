@@ -14,8 +14,9 @@ def _league(name: str, title: str) -> League:
         held_out_from=2023,
         rating_means="Points better than an average Division I team on a neutral court.",
         columns=(
-            Column("record", "W-L"),
             Column("conference", "Conference"),
+            Column("wins", "W"),
+            Column("losses", "L"),
             Column("offence", "Off", ".1f"),
             Column("defence", "Def", ".1f"),
             Column("tempo", "Tempo", ".1f"),

@@ -70,7 +70,8 @@ def read_files(source_files: Frame) -> tuple[Frame, ...]:
 def cleaned(raw_games: Frame, raw_teams: Frame, raw_spellings: Frame, raw_fields: Frame) -> tuple[Frame, ...]:
     """Every Division I result once, with teams linked across sources, and the rows left out, with reasons."""
     links, spellings = linking.link(raw_games, raw_teams, raw_spellings)
-    teams, fields = linking.merge_teams(raw_teams, links), choose_fields(raw_fields, links, spellings)
+    teams = linking.merge_teams(raw_teams, links, raw_games)
+    fields = choose_fields(raw_fields, links, teams, spellings)
     games, set_aside = cleaning.clean_games(raw_games, links, teams, fields)
     return games, teams, spellings, fields, margin_model.outcomes(games), set_aside
 
@@ -252,8 +253,9 @@ def past_brackets(
 
     parts = []
     for league, games in _by_league(features):
-        own = (table.filter(league=league) for table in (team_form, selection_stats, known_fields, slots))
-        parts.append(fill_and_score(tracker, History(league, games, *own, settings=settings)))
+        own = partial(Frame.filter, league=league)
+        history = History(league, games, own(team_form), own(selection_stats), own(known_fields), own(slots), settings)
+        parts.append(fill_and_score(tracker, history))
     return pl.concat(picks for picks, _ in parts), pl.concat(scores for _, scores in parts)
 
 

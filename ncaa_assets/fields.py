@@ -1,4 +1,4 @@
-"""Tournament fields: which source to believe, and whether it makes a bracket."""
+"""Tournament fields: which source to believe."""
 
 import polars as pl
 
@@ -7,20 +7,26 @@ from ncaa_assets.linking import names_in, relabel
 from ncaa_assets.sources import espn, kaggle, typed
 from shared.errors import PressboxError
 
+c = pl.col
 
-def choose_fields(raw: pl.DataFrame, links: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
-    """For each tournament the user's own field, else Kaggle's, else the feed's if that is whole."""
-    chosen: dict[tuple[object, ...], pl.DataFrame] = {}
+
+def choose_fields(raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
+    """For each season of `teams`, the user's own field, else Kaggle's, else the feed's."""
+    members = {key: rows["id"].to_list() for key, rows in teams.group_by("league", "season")}
+    names = {league: names_in(spellings, league) for league in raw.filter(source=typed.SOURCE)["league"].unique()}
+    chosen = {}
     for source in (espn.SOURCE, kaggle.SOURCE, typed.SOURCE):
-        for key, rows in raw.filter(source=source).group_by("league", "season"):
+        for key, rows in raw.filter(source=source).group_by("league", "season", maintain_order=True):
+            if key not in members:
+                continue
             if source == typed.SOURCE:
-                field = rows.with_columns(typed.find_teams(rows, "id", names_in(spellings, str(key[0]))))
+                field = rows.with_columns(typed.find_teams(rows, "id", names[key[0]]))
             else:
                 field = relabel(rows, links)
             try:
-                chosen[key] = checked_field(field)
+                chosen[key] = checked_field(field.with_columns(id=pl.when(c("id").is_in(members[key])).then("id")))
             except PressboxError:
-                # The feed fills in a bracket over hours, and nobody can mend it.
-                if source != espn.SOURCE:
+                # A publisher's bracket may be half filled in, which a user cannot mend. The checks report its absence.
+                if source == typed.SOURCE:
                     raise
     return pl.concat([raw.clear(), *chosen.values()]).sort("league", "season", "region", "seed", "id")

@@ -1,5 +1,7 @@
 """One id for each team, whichever sources name it. Kaggle's ids win, then ESPN's, then a typed name."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from ncaa_assets.boxes import SIDES, by_team
@@ -65,21 +67,21 @@ def relabel(rows: pl.DataFrame, links: pl.DataFrame, column: str = "id") -> pl.D
     return joined.with_columns(c("team_id").alias(column)).drop("team_id")
 
 
-def merge_teams(teams: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
-    """Each season's teams. Its conferences all come from one source, as two would spell them differently."""
+def merge_teams(teams: pl.DataFrame, links: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """The teams of each season that has games. Its conferences come from one source, as two spell them differently."""
     teams = relabel(teams.filter("division_one"), links).sort(c("source").cast(PRECEDENCE), "id", "name")
     season = ["league", "season"]
     first_to_say = c("source").filter(c("conference").is_not_null()).first().over(season)
     teams = teams.with_columns(conference=pl.when(c("source") == first_to_say).then("conference"))
     merged = teams.group_by(*season, "id").agg(c("name").first(), c("conference").drop_nulls().first())
-    return merged.sort(*season, "id")
+    return merged.join(games, on=season, how="semi").sort(*season, "id")
 
 
 def names_in(spellings: pl.DataFrame, league: str) -> Names:
     return Names(spellings.filter(league=league).select("id", "spelling").rows())
 
 
-def _frame(rows: list[tuple[str, ...]], columns: list[str]) -> pl.DataFrame:
+def _frame(rows: Sequence[tuple[str, ...]], columns: list[str]) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
 
 

@@ -35,9 +35,7 @@ def rankings(history: pl.DataFrame, games: pl.DataFrame, teams: pl.DataFrame) ->
         opponents.group_by("team_id").agg(schedule_strength=c("rating").mean()),
     ):
         table = table.join(figures, left_on="id", right_on="team_id", how="left")
-    table = table.with_columns(c("wins", "losses").fill_null(0))
-    # With a hyphen, spreadsheets read 12-3 as a date.
-    return table.with_columns(record=pl.format("{}\u2013{}", "wins", "losses")).sort("rank")
+    return table.with_columns(c("wins", "losses").fill_null(0)).sort("rank")
 
 
 def predictions(games: pl.DataFrame, undated: pl.DataFrame | None, teams: pl.DataFrame, pricer: Pricer) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """College basketball's tables."""
 
+from types import new_class
 from typing import Any
 
 import dataframely as dy
@@ -12,7 +13,7 @@ from shared.data import tables as common
 
 def _columns(name: str, columns: dict[str, dy.Column]) -> Any:
     """A schema to inherit from, for columns that come in families."""
-    return type(dy.Schema)(name, (dy.Schema,), columns)
+    return new_class(name, (dy.Schema,), exec_body=lambda namespace: namespace.update(columns))
 
 
 def _count(description: str) -> dy.Column:
@@ -221,7 +222,6 @@ class SelectionStats(BySeason):
 
 class Rankings(common.Rankings):
     conference = dy.String(nullable=True, description="The team's conference.")
-    record = dy.String(description="Wins and losses against Division I, with a dash that spreadsheets leave alone.")
     wins = dy.Int32(description="Wins against Division I teams.")
     losses = dy.Int32(description="Losses to them.")
     offence = _number("Points for each 100 possessions against an average defence.", True)

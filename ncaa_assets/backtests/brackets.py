@@ -14,7 +14,7 @@ from ncaa_assets.champion import ChampionSettings, fit_champion
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.tables import BracketPicks, BracketScores
 from shared.evaluation.plots import png
-from shared.evaluation.tracking import Report, Tracker
+from shared.evaluation.tracking import Model, Report, Tracker
 from shared.parallel import fan_out
 from shared.ratings.margin_model import outcomes
 
@@ -64,7 +64,7 @@ class History:
         earlier = tournament_games(self.features, self.stats).filter(c("season") < season)
         if learnable_seasons(earlier, [season]) and not pairs["oe"].null_count():
             voters = write_up.ensemble(earlier)
-            models = {**voters.members, "ensemble": voters}
+            models: dict[str, Model] = {**voters.members, "ensemble": voters}
             leanings |= {name: model.predict(pairs) - 0.5 for name, model in models.items()}
         for name, leaning in leanings.items():
             margins = leaning.reshape(a.height, a.height)

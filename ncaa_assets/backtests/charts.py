@@ -21,7 +21,7 @@ def feature_densities(league: str, games: pl.DataFrame) -> bytes:
     for axes, title, values in zip(canvas.subplots(2, 4).flat, TITLES, differences.T, strict=True):
         axes.set(title=title, yticks=[])
         if values[won].std() > 0:
-            grid = np.linspace(*np.quantile(values, [0.001, 0.999]), 200)
+            grid = np.linspace(-1, 1, 200) * np.quantile(values, 0.999)
             for label, side, colour in (("when it won", won, COLOURS[0]), ("when it lost", ~won, COLOURS[1])):
                 axes.fill_between(grid, gaussian_kde(values[side])(grid), color=colour, alpha=0.35, label=label)
             axes.set_ylim(bottom=0)

@@ -40,12 +40,18 @@ def forecasts(
     """One league's rows of the `backtest` table."""
     league, games = features["league"][0], outcomes(features)
     seasons = seasons_to_test(games)
-    tested = c("season").is_in(seasons or games["season"].to_list()[:1])
-    plain = games.filter(tested)
+    tested = c("season").is_in(seasons) if seasons else pl.lit(True)
+    train, plain = partial(fit_champion, settings=settings), games.filter(tested)
+    if seasons:
+        champion = walk_forward(
+            tracker, "champion", league, games, train, seasons=seasons, params=settings, describe=weights
+        )
+    else:  # a lone season gets the champion that its editions had, which has learned nothing
+        untrained = games.with_columns(p=train(games.clear()).predict(games))
+        champion = score_ratings(tracker, "champion", league, untrained, "p")
     plain = plain.with_columns(p=normal_cdf(plain["expected"] / plain["deviation"]))
-    train = partial(fit_champion, settings=settings)
     rows = [
-        walk_forward(tracker, "champion", league, games, train, seasons=seasons, params=settings, describe=weights),
+        champion,
         score_ratings(tracker, "kalman", league, plain, "p"),
         score_ratings(tracker, "elo", league, outcomes(elo).filter(tested), "p_home"),
     ]

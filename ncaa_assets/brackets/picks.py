@@ -69,7 +69,7 @@ def pick_table(tournament: Tournament, picks: np.ndarray, odds: np.ndarray, poin
     sides = np.vstack([np.ones(LINES, dtype=bool), picks])
     losers = [
         next(line for line in range(LINES)[game_of(round_, winner)] if sides[round_, line] and line != winner)
-        for round_, winner in zip(rounds, winners, strict=True)
+        for round_, winner in np.argwhere(picks).tolist()
     ]
     return lines[winners].select(
         round=rounds + 1,

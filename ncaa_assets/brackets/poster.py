@@ -86,7 +86,8 @@ class Poster:
     def _finals(self) -> None:
         centre = WIDTH / 2
         self._box(centre, MIDDLE + 0.2, 2.5, 0.86, self.accent)
-        winner, white = self.lines[self.champion], {"color": "white", "ha": "center"}
+        winner = self.lines[self.champion]
+        white: dict[str, Any] = {"color": "white", "ha": "center"}
         self._text(centre, MIDDLE + 0.45, "NATIONAL CHAMPION", 6.2, weight="bold", **white)
         self._text(centre, MIDDLE + 0.13, winner["name"], 22, family=SERIF, weight="bold", room=2.3, **white)
         caption = f"No. {winner['seed']} seed · {_percent(self.odds[-1, self.champion])} to win it all"
@@ -115,8 +116,8 @@ class Poster:
             return
         columns = 1 + (len(pairs) > 4) + (len(pairs) > 12)
         rows, width = -(-len(pairs) // columns), min(1.86, 3.66 / columns)
-        step = min(0.12, 0.57 / rows)
-        bottom = BOTTOM - 0.17
+        step = min(0.12, 0.53 / rows)
+        bottom = BOTTOM - 0.19
         top = bottom + 0.22 + step * rows
         self._box(WIDTH / 2, (top + bottom) / 2, width * columns, top - bottom, WASH)
         self._text(WIDTH / 2, top - 0.12, "PLAY-IN GAMES", 5.8, weight="bold", color=MUTED, ha="center")
@@ -126,7 +127,7 @@ class Poster:
             decided = line["name"] in names
             game = (" beat " if decided else " v ").join(sorted(names, key=lambda name: name != line["name"]))
             self._text(x + 0.18, y, str(line["seed"]), 5, color=MUTED, ha="right")
-            self._text(x + 0.23, y, game, min(6.0, 56 * step), room=width - 0.28)
+            self._text(x + 0.23, y, game, min(6.0, 60 * step), room=width - 0.28)
 
     def _team(self, left: float, y: float, width: float, line: int, wins: int) -> None:
         team = self.lines[line]

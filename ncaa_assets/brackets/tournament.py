@@ -26,7 +26,7 @@ def checked_field(field: pl.DataFrame) -> pl.DataFrame:
     """A field that makes a bracket, with `meets` filled in for every row if any row gives it."""
     where = f"{field['file'][0]}: the {field['season'][0]} field"
     for fault, cause in (
-        (c("id").is_null(), "this team has no games in Division I."),
+        (c("id").is_null(), "this team is not in Division I that season."),
         (~c("id").is_first_distinct(), "this team is in the field twice."),
         (pl.int_range(pl.len()).over("region", "seed") > 1, "a third team has this region and seed."),
     ):

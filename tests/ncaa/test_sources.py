@@ -137,3 +137,10 @@ def test_the_feed_asks_for_the_season_that_ends_next_year():
     paths = [file.path for file in espn.FEED.files(date(2026, 11, 2))]
     assert "espn_womens_college_basketball_schedules/wbb_schedule_2027.parquet" in paths
     assert not any("2028" in path for path in paths)
+
+
+def test_seeds_of_seasons_without_results_are_left_out(tmp_path, men):
+    write_kaggle(tmp_path, men)
+    results = tmp_path / "MRegularSeasonCompactResults.csv"
+    pl.read_csv(results).filter(c("Season") >= 2025).write_csv(results)
+    assert set(build(tmp_path).known_fields["season"]) == {2025, 2026}
