@@ -10,6 +10,7 @@ import polars as pl
 
 from cfb_assets.simulator import Game, Team
 
+c = pl.col
 TODAY = date(2025, 10, 27)
 SEASONS = (2023, 2024, 2025)
 CONFERENCES = {
@@ -17,6 +18,7 @@ CONFERENCES = {
     "Tidewater": "Ironbay, Juniper Coast, Kestrel Point, Larkspur State, Marlin Tech, North Quill, Osprey, Pinemoor",
 }
 WEEKS = 12
+REAL_GAMES, REAL_GAMES_WITH_PLAYS, COPIES = 19_300, 3_300, 8
 POINTS_A_YARD = 11
 """The margin that goes with an edge of a yard a play."""
 
@@ -49,7 +51,39 @@ def simulate(seed: int = 0, weeks: int = WEEKS) -> tuple[pl.DataFrame, pl.DataFr
 
 
 def write(folder: Path, weeks: int = WEEKS) -> None:
-    schedule, plays = simulate(weeks=weeks)
+    _save(folder, *simulate(weeks=weeks))
+
+
+def write_history(folder: Path, scale: float) -> None:
+    """About `scale` times the real games and plays, for timing: copies of the league, year after year."""
+    schedule, plays = simulate()
+    years = pl.DataFrame({"year": range(2001, 2002 + int(scale * REAL_GAMES) // (COPIES * WEEKS * 8))})
+    copies = years.join(pl.DataFrame({"copy": range(COPIES)}), how="cross").with_columns(
+        season=SEASONS[0] + c("year") % 2
+    )
+
+    def renamed(*columns: str) -> pl.Expr:
+        return c(columns) + " " + c("copy").cast(pl.String)
+
+    games = (
+        schedule.join(copies, on="season")
+        .with_columns(
+            renamed("home_team", "away_team", "home_conference", "away_conference"),
+            c("home_id", "away_id") + 100 * c("copy"),
+            season="year",
+            start_date=c("year").cast(pl.String) + c("start_date").str.slice(4),
+        )
+        .sort("start_date", "copy", "game_id")
+        .head(int(scale * REAL_GAMES))
+        .rename({"game_id": "original"})
+        .with_row_index("game_id")
+    )
+    latest = games.tail(int(scale * REAL_GAMES_WITH_PLAYS)).select("game_id", "original", "copy")
+    plays = latest.join(plays.rename({"game_id": "original"}), on="original", maintain_order="left_right")
+    _save(folder, games, plays.with_columns(renamed("offense_play", "defense_play")))
+
+
+def _save(folder: Path, schedule: pl.DataFrame, plays: pl.DataFrame) -> None:
     noise = Random(1)
     spreads = [round(2 * noise.gauss(-margin, 2)) / 2 for margin in schedule["true_margin"]]
     folder.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ from datetime import date
 import polars as pl
 import pytest
 
+from cfb_assets import demo
 from cfb_assets.sources.lines import read_lines
 from shared.errors import PressboxError
 from tests.cfb.made_up import listing, read_folder, schedule
@@ -102,3 +103,9 @@ def test_lines_from_every_source(tmp_path):
         ("3", -5, 1.5, 2.5),
         ("7", -6, None, None),
     ]
+
+
+def test_a_timing_history_is_sound_and_of_the_size_asked_for(tmp_path):
+    demo.write_history(tmp_path, 0.05)
+    found = read_folder(tmp_path)
+    assert (found.games.height, found.plays["game_id"].n_unique()) == (965, 165)
