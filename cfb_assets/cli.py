@@ -118,9 +118,7 @@ def predict(
 
     edition = _edition(home, as_of)
     names = edition.names()
-    a, b = names.find(home_team), names.find(away_team)
-    if a == b:
-        raise PressboxError(f"{names.shown[a]} cannot play itself.")
+    a, b = names.opponents(home_team, away_team)
     priced = price(edition, pl.DataFrame({"a_id": [a], "b_id": [b], "neutral": [neutral]})).select(
         home_team=pl.lit(names.shown[a]),
         away_team=pl.lit(names.shown[b]),

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from nba_assets.players.form import TRAITS
-from nba_assets.schedule import PLAYED, circumstances, home_minus_away
+from nba_assets.schedule import circumstances, home_minus_away
+from shared.data.sides import PLAYED
 from shared.evaluation.tracking import Report
 from shared.ratings.kalman import Effect, Filtered, FilterSettings, State, filter_margins
 from shared.ratings.margin_model import WinCurve, outcomes

@@ -6,7 +6,8 @@ from datetime import date
 import polars as pl
 
 from nba_assets.franchises import BY_ID, FIRST_CUP_SEASON, season_length
-from nba_assets.schedule import PLAYED
+from shared.data.health import Finding
+from shared.data.sides import PLAYED
 
 c = pl.col
 MOST_MISSING_SHARE = 0.10
@@ -15,23 +16,20 @@ FIRST_WITH_THIRTY_TEAMS = 2005
 SEASON_DAYS = 150
 LONGEST_BREAK_DAYS = 10
 RECENT_GAMES = 60
-Finding = tuple[str, bool, str]
-FINDING = {"check": pl.String, "blocks": pl.Boolean, "detail": pl.String}
 
 
 def findings(
     games: pl.DataFrame, known: pl.DataFrame, lineups: pl.DataFrame, injuries: pl.DataFrame, as_of: date
-) -> pl.DataFrame:
+) -> list[Finding]:
     """What is wrong with the latest season of `known`, the games known on `as_of`."""
     season = known["season"][-1]
-    found = [
+    return [
         *missing_games(
             known.filter(season=season), games.filter(~PLAYED, c("date") < as_of, season=season, stage="regular"), as_of
         ),
         *missing_boxes(lineups.filter(c("date") < as_of)["boxed"]),
         *unused_injuries(injuries.filter("typed", c("reported") > as_of)),
     ]
-    return pl.DataFrame(found, FINDING, orient="row")
 
 
 def missing_games(current: pl.DataFrame, overdue: pl.DataFrame, as_of: date) -> Iterator[Finding]:

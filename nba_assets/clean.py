@@ -7,8 +7,8 @@ import polars as pl
 from nba_assets.franchises import BY_ID
 from nba_assets.known import PAIR
 from nba_assets.players.form import BOX
-from nba_assets.schedule import PLAYED
 from nba_assets.sources.espn import TEAM_COUNTS
+from shared.data.sides import PLAYED, by_side
 
 c = pl.col
 BUBBLE = (date(2020, 7, 30), date(2020, 10, 11))
@@ -32,7 +32,7 @@ def split(
 
 
 def clean_games(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    listed = pl.concat(raw.select("season", id=f"{side}_id") for side in ("home", "away"))
+    listed = by_side(raw).select("season", "id")
     regulars = listed.filter(pl.len().over("season", "id") >= EXPANSION_GAMES, ~c("id").str.starts_with("-"))["id"]
     stranger = (c("source") != "plain") & pl.any_horizontal(
         ~c("home_id", "away_id").is_in([*BY_ID, *regulars.unique()])
@@ -71,10 +71,8 @@ def clean_games(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def with_games(box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Link by team and day, as publishers number games differently. Of several files' copies, the first is kept."""
-    played = pl.concat(
-        games.filter(PLAYED).select("game_id", "season", "date", team_id=f"{side}_id", score=f"{side}_score")
-        for side in ("home", "away")
-    ).unique(["date", "team_id"], keep="none")
+    played = by_side(games.filter(PLAYED)).select("game_id", "season", "date", "score", team_id="id")
+    played = played.unique(["date", "team_id"], keep="none")
     linked = box.join(played, on=["date", "team_id"], maintain_order="left")
     return linked.filter(c("file") == c("file").first().over("game_id", "team_id"))
 

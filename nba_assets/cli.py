@@ -38,9 +38,7 @@ def predict(
 
     edition = find_edition(Home.at(home), "nba", as_of)
     teams = edition.names(partial=True)
-    a, b = teams.find(home_team), teams.find(away_team)
-    if a == b:
-        raise PressboxError(f"{teams.shown[a]} cannot play itself.")
+    a, b = teams.opponents(home_team, away_team)
     league = edition.table("rosters")
     involved = league.filter(pl.col("team_id").is_in([a, b]))
     ours, everyone = (

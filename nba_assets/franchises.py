@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from shared.data.sides import by_side
+
 
 class Franchise(NamedTuple):
     team_id: str
@@ -89,9 +91,7 @@ def known_names() -> dict[str, list[str]]:
 
 def teams(games: pl.DataFrame) -> pl.DataFrame:
     """One row per team and season, under that season's name. A team outside the NBA has no conference or place."""
-    named = pl.concat(
-        games.select("season", "date", team_id=f"{side}_id", team=f"{side}_team") for side in ("home", "away")
-    )
+    named = by_side(games).select("season", "date", team_id="id", team="team")
     places = pl.DataFrame(
         [(f.team_id, f.division, f.latitude, f.longitude) for f in FRANCHISES],
         schema=["team_id", "division", "latitude", "longitude"],

@@ -12,8 +12,8 @@ from nba_assets.franchises import teams
 from nba_assets.known import known_games
 from nba_assets.outlook import Doubt, Outlook, outlook
 from nba_assets.players.roster import PlayerData, roster
-from nba_assets.schedule import PLAYED
 from nba_assets.season.table import season_odds, with_records
+from shared.data.sides import PLAYED
 from shared.evaluation.metrics import scores
 from shared.evaluation.tracking import Report
 from shared.ratings.margin_model import outcomes

@@ -4,8 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from nba_assets.schedule import PLAYED
 from nba_assets.season.playoffs import wins_needed
+from shared.data.sides import PLAYED
 
 c = pl.col
 # How long a finished season stays the subject of editions, though the next one's schedule may be in the data.

@@ -10,7 +10,8 @@ from nba_assets.champion import Champion
 from nba_assets.franchises import AT_ALTITUDE
 from nba_assets.players.form import TRAITS
 from nba_assets.players.roster import PlayerData, lineup_strength, on_court, roster
-from nba_assets.schedule import CIRCUMSTANCES, PLAYED, circumstances, fixtures, home_minus_away
+from nba_assets.schedule import CIRCUMSTANCES, circumstances, fixtures, home_minus_away
+from shared.data.sides import PLAYED
 from shared.ratings.kalman import State
 from shared.ratings.normal import normal_cdf
 from shared.ratings.ranking import weeks_before

@@ -3,9 +3,9 @@
 import polars as pl
 
 from nba_assets.franchises import AT_ALTITUDE, season_length
+from shared.data.sides import PLAYED, SIDES, by_side
 
 c = pl.col
-PLAYED = c("home_score").is_not_null()
 FULL_REST = 4
 TRAILING_DAYS = 90
 LAST_SEASON_DISCOUNT = 4.0
@@ -17,21 +17,10 @@ def sides(games: pl.DataFrame) -> pl.DataFrame:
     """Two rows a game, in each team's order of play. Every count stops short of the row's own game."""
     # `day` is a clock that stops for the off-season and other long breaks.
     games = games.sort("date").with_columns(day=c("date").diff().dt.total_days().fill_null(0).clip(0, 7).cum_sum())
-    both = pl.concat(
-        games.select(
-            "game_id",
-            "day",
-            "season",
-            "date",
-            "stage",
-            "neutral",
-            team_id=f"{us}_id",
-            opponent_id=f"{them}_id",
-            is_home=pl.lit(us == "home"),
-            margin=c(f"{us}_score") - c(f"{them}_score"),
-        )
-        for us, them in (("home", "away"), ("away", "home"))
-    )
+    both = by_side(games).select(
+        "game_id", "day", "season", "date", "stage", "neutral", "is_home",
+        team_id="id", opponent_id="opp_id", margin=c("score") - c("opp_score"),
+    )  # fmt: skip
 
     def so_far(happened: pl.Expr) -> pl.Expr:
         count = happened.fill_null(False).cast(pl.Int64)
@@ -62,17 +51,17 @@ def trailing_sum(value: pl.Expr, over: str) -> pl.Expr:
     return this_season + (recent.over(over) - this_season) / LAST_SEASON_DISCOUNT
 
 
-def side_by_side(games: pl.DataFrame, by_side: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+def side_by_side(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
     """Attach each team's `columns` to its games as `home_*` and `away_*`."""
-    for side in ("home", "away"):
-        named = by_side.select("game_id", c("team_id").alias(f"{side}_id"), c(columns).name.prefix(f"{side}_"))
+    for side in SIDES:
+        named = per_team.select("game_id", c("team_id").alias(f"{side}_id"), c(columns).name.prefix(f"{side}_"))
         games = games.join(named, on=["game_id", f"{side}_id"], how="left", maintain_order="left")
     return games
 
 
-def home_minus_away(games: pl.DataFrame, by_side: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+def home_minus_away(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
     """The home team's surplus in each of `columns`, in the order of `games`; zero where unknown."""
-    paired = side_by_side(games.select("game_id", "home_id", "away_id"), by_side, columns)
+    paired = side_by_side(games.select("game_id", "home_id", "away_id"), per_team, columns)
     return paired.select(
         (c(f"home_{name}").cast(pl.Float64) - c(f"away_{name}").cast(pl.Float64)).fill_null(0.0).alias(name)
         for name in columns
@@ -89,14 +78,14 @@ def circumstances(games: pl.DataFrame) -> pl.DataFrame:
     return home_minus_away(games, flags, list(CIRCUMSTANCES))
 
 
-def with_travel(by_side: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:
+def with_travel(per_team: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:
     """Add the great-circle `miles` from the team's previous game. Neutral venues are not located, and count as none."""
     places = teams.select("season", host="team_id", lat=c("latitude").radians(), lon=c("longitude").radians())
     host = pl.when("neutral").then(None).when("is_home").then("team_id").otherwise("opponent_id")
     lat, lon = (c(name).shift().over("team_id", "season") for name in ("lat", "lon"))
     haversine = ((c("lat") - lat) / 2).sin() ** 2 + c("lat").cos() * lat.cos() * ((c("lon") - lon) / 2).sin() ** 2
     return (
-        by_side.with_columns(host=host)
+        per_team.with_columns(host=host)
         .join(places, on=["season", "host"], how="left", maintain_order="left")
         .with_columns(miles=(2 * EARTH_RADIUS_MILES * haversine.sqrt().arcsin()).fill_null(0.0))
         .drop("host", "lat", "lon")

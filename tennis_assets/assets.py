@@ -7,6 +7,7 @@ from functools import partial
 import polars as pl
 
 from shared.data import tables as shared_tables
+from shared.data.health import as_findings
 from shared.evaluation.markets import fair_probability
 from shared.evaluation.tracking import Fit, Tracker
 from shared.orchestration.graph import Fits, Graph
@@ -75,12 +76,10 @@ def findings(matches: Frame, unlinked_odds: Frame, edition_dates: Frame) -> Fram
     """Missing weeks, odds that link to no result, and a new source whose players are not recognised."""
     from tennis_assets.matches import checks
 
-    found = [
-        (league, *finding)
-        for league, as_of, own in _tours(matches, edition_dates)
-        for finding in checks.findings(own, unlinked_odds.filter(league=league), as_of)
-    ]
-    return pl.DataFrame(found, shared_tables.Findings.create_empty().schema, orient="row")
+    tours = _tours(matches, edition_dates)
+    return as_findings(
+        {league: checks.findings(own, unlinked_odds.filter(league=league), as_of) for league, as_of, own in tours}
+    )
 
 
 @graph.table(tables.Elo, "ratings")

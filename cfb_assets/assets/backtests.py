@@ -8,11 +8,10 @@ from cfb_assets.models.state import snaps_of
 from cfb_assets.plays.training import plays_of
 from cfb_assets.teams.champion import Champion
 from shared.data.tables import Backtest, Market
-from shared.evaluation.markets import market_probability
+from shared.evaluation.lines import market_forecasts
 from shared.evaluation.tracking import Tracker
 from shared.evaluation.walk_forward import score_ratings, walk_forward
 from shared.ratings.margin_model import outcomes
-from shared.ratings.normal import normal_cdf
 
 c = pl.col
 SPREAD_SD = 15.5
@@ -44,13 +43,7 @@ def backtest(features: pl.DataFrame, elo: pl.DataFrame, tracker: Tracker) -> pl.
 @graph.table(Market, "backtest")
 def market(games: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
     """The market's chance of a home win: from prices where there are some, and else from the spread."""
-    priced = outcomes(games).join(lines, on="game_id", maintain_order="left")
-    by_spread = pl.Series(normal_cdf(-priced["home_spread"].to_numpy() / SPREAD_SD)).fill_nan(None)
-    by_prices = market_probability(c("home_price"), c("away_price"))
-    real = pl.when(by_prices.is_not_null())
-    return priced.with_columns(
-        p_market=pl.coalesce(by_prices, by_spread), a_price=real.then("home_price"), b_price=real.then("away_price")
-    ).drop_nulls("p_market")
+    return market_forecasts(games.join(lines, on="game_id", maintain_order="left"), outcomes(games), SPREAD_SD)
 
 
 @graph.tables("backtest", **PLAY_TABLES)

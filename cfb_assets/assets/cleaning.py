@@ -8,7 +8,8 @@ from cfb_assets.plays.cleaning import clean_plays
 from cfb_assets.sources.lines import read_lines
 from cfb_assets.sources.plays import read_plays
 from cfb_assets.sources.schedules import read_games
-from cfb_assets.teams.schedule import PLAYED, clean_games
+from cfb_assets.teams.schedule import clean_games
+from shared.data.sides import PLAYED
 from shared.data.tables import Outcomes, SetAside
 from shared.ratings import margin_model
 

@@ -7,6 +7,7 @@ from cfb_assets.assets.graph import graph
 from cfb_assets.teams import checks
 from cfb_assets.teams.rankings import blend_ratings, rank_teams
 from cfb_assets.teams.spellings import team_spellings
+from shared.data.health import as_findings
 from shared.data.tables import Findings, RatingHistory, Spellings
 from shared.orchestration.graph import Fits
 
@@ -16,7 +17,7 @@ c = pl.col
 @graph.table(Findings, "clean")
 def findings(games: pl.DataFrame, play_margins: pl.DataFrame, edition_dates: pl.DataFrame) -> pl.DataFrame:
     """Weeks without results, and games without plays."""
-    return checks.examine(games, play_margins["game_id"], edition_dates["as_of"].item())
+    return as_findings({LEAGUE: checks.examine(games, play_margins["game_id"], edition_dates["as_of"].item())})
 
 
 @graph.tables(

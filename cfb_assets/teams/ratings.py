@@ -7,6 +7,7 @@ import polars as pl
 
 from cfb_assets.models.state import USUAL_TOTAL
 from cfb_assets.teams.schedule import ranked_teams, team_seasons
+from shared.data.sides import by_side
 from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 from shared.ratings.margin_model import HISTORY_WEEKS
 from shared.ratings.ranking import weeks_before
@@ -82,18 +83,16 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
 
 def _with_last_game(games: pl.DataFrame) -> pl.DataFrame:
     """Add the home team's edge in days of rest, and in the rating of its last opponent. Both are 0 in an opener."""
-    views = (
-        games.select("game_id", "season", "date", side=pl.lit(side), id=f"{side}_id", faced=f"{other}_rating")
-        for side, other in (("home", "away"), ("away", "home"))
+    last = (
+        by_side(games).select("game_id", "season", "date", "id", "is_home", faced="opp_rating").sort("date", "game_id")
     )
-    last = pl.concat(views).sort("date", "game_id")
     last = last.with_columns(
         rest=c("date").diff().dt.total_days().over("id", "season").clip(4, 14),
         last_opponent=c("faced").shift(1).over("id", "season"),
     )
     pair = c("rest", "last_opponent")
     edges = last.group_by("game_id").agg(
-        (pair.filter(side="home").first() - pair.filter(side="away").first()).fill_null(0)
+        (pair.filter("is_home").first() - pair.filter(~c("is_home")).first()).fill_null(0)
     )
     return games.join(edges, on="game_id", maintain_order="left")
 
@@ -102,14 +101,13 @@ def _centred(state: State, fbs: list[str], settings: FilterSettings) -> pl.DataF
     """`variance` is a team's half of the variance of a game's margin."""
     teams = len(state.ids)
     average = np.isin(state.ids, fbs) / max(np.isin(state.ids, fbs).sum(), 1)
-    scores, plays, covariance = state.mean, state.also["by_plays"], state.covariance[:teams, :teams]
-    doubt = covariance.diagonal() - 2 * covariance @ average + average @ covariance @ average
+    scores, plays = state.mean, state.also["by_plays"]
     return pl.DataFrame(
         {
             "id": state.ids,
             "by_scores": scores[:teams] - average @ scores[:teams],
             "by_plays": plays[:teams] - average @ plays[:teams],
-            "variance": doubt + settings.margin_variance / 2,
+            "variance": state.variance_against(fbs) + settings.margin_variance / 2,
         }
     ).with_columns(home_by_scores=scores[teams], home_by_plays=plays[teams])
 

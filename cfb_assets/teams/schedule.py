@@ -4,8 +4,9 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from shared.data.sides import PLAYED, by_side
+
 c = pl.col
-PLAYED = c("home_score").is_not_null()
 PRESEASON = timedelta(days=60)
 HIGHEST_SCORE = 222
 
@@ -87,19 +88,11 @@ def known_games(games: pl.DataFrame, as_of: date) -> pl.DataFrame:
 
 def sides(games: pl.DataFrame) -> pl.DataFrame:
     """Two rows a game, one from each team's point of view, in order of play."""
-    views = (
-        games.select(
-            *("game_id", "season", "date"),
-            id=f"{side}_id",
-            name=f"{side}_team",
-            conference=f"{side}_conference",
-            fbs=f"{side}_fbs",
-            opponent=f"{other}_id",
-            margin=c(f"{side}_score") - c(f"{other}_score"),
-        )
-        for side, other in (("home", "away"), ("away", "home"))
-    )
-    return pl.concat(views).sort("date", "game_id", "id")
+    views = by_side(games).select(
+        "game_id", "season", "date", "id", "conference", "fbs",
+        name="team", opponent="opp_id", margin=c("score") - c("opp_score"),
+    )  # fmt: skip
+    return views.sort("date", "game_id", "id")
 
 
 def team_seasons(games: pl.DataFrame) -> pl.DataFrame:

@@ -10,10 +10,12 @@ from nba_assets.players.roster import PlayerData
 from nba_assets.sources import plain
 from nba_assets.tables import inputs, outputs
 from shared.data import tables
+from shared.evaluation.lines import market_forecasts
 from shared.evaluation.tracking import Tracker
 from shared.parallel import fan_out
 
 FROZEN_SEASONS = 12
+SPREAD_SD = 11.8
 
 
 def without_reports(player_form: pl.DataFrame, attendance: pl.DataFrame) -> PlayerData:
@@ -22,9 +24,9 @@ def without_reports(player_form: pl.DataFrame, attendance: pl.DataFrame) -> Play
 
 
 @graph.table(tables.Market, "backtest")
-def market(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+def market(source_files: pl.DataFrame, games: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
     """The market's chances, for comparison only."""
-    return in_league(plain.market(source_files, games))[0]
+    return market_forecasts(plain.lines(source_files, games), outcomes, SPREAD_SD)
 
 
 @graph.table(tables.Backtest, "backtest")

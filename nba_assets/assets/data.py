@@ -3,7 +3,7 @@
 import polars as pl
 
 from nba_assets import checks, clean
-from nba_assets.assets.wiring import graph, in_league
+from nba_assets.assets.wiring import LEAGUE, graph, in_league
 from nba_assets.known import known_games
 from nba_assets.players import availability, form
 from nba_assets.players.lineups import lineups as past_lineups
@@ -11,6 +11,7 @@ from nba_assets.sources import espn, nba_api, plain, reports
 from nba_assets.study.features import features as study_features
 from nba_assets.tables import inputs
 from shared.data import tables
+from shared.data.health import as_findings
 from shared.ratings.margin_model import outcomes
 from shared.ratings.team_elo import EloSettings, team_elo
 
@@ -75,7 +76,7 @@ def findings(
     edition_dates: pl.DataFrame,
 ) -> pl.DataFrame:
     """Missing games, results and box scores in the edition's season."""
-    return in_league(checks.findings(games, elo, lineups, injury_reports, edition_dates["as_of"].item()))[0]
+    return as_findings({LEAGUE: checks.findings(games, elo, lineups, injury_reports, edition_dates["as_of"].item())})
 
 
 @graph.table(inputs.Features, "features")

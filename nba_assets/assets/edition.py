@@ -9,11 +9,11 @@ from nba_assets.champion import ChampionSettings, champion_report, fit_champion,
 from nba_assets.franchises import teams
 from nba_assets.outlook import Doubt, history_days, outlook, rating_history
 from nba_assets.players.roster import PlayerData
-from nba_assets.schedule import PLAYED
 from nba_assets.season.table import power_rankings, season_odds
 from nba_assets.sources.plain import spellings
 from nba_assets.tables import outputs
 from shared.data import tables
+from shared.data.sides import PLAYED
 from shared.evaluation.tracking import Fit, Tracker
 from shared.orchestration.graph import Fits
 

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from nba_assets.schedule import PLAYED, sides
+from nba_assets.schedule import sides
+from shared.data.sides import PLAYED
 
 c = pl.col
 HORIZONS = (0, 3, 10, 30)  # games ahead

@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from nba_assets.schedule import LAST_SEASON_DISCOUNT, PLAYED, sides, trailing_sum
+from nba_assets.schedule import LAST_SEASON_DISCOUNT, sides, trailing_sum
+from shared.data.sides import PLAYED
 
 c = pl.col
 # Points of production credited for each entry in the box score. Only a starting point: the champion learns a

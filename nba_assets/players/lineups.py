@@ -6,7 +6,8 @@ import polars as pl
 from nba_assets.players.availability import candidates, chance_of_playing, team_games
 from nba_assets.players.form import TRAITS
 from nba_assets.players.minutes import court_shares
-from nba_assets.schedule import PLAYED, home_minus_away
+from nba_assets.schedule import home_minus_away
+from shared.data.sides import PLAYED
 
 c = pl.col
 EXPECTED = [f"expected_{trait}" for trait in TRAITS]

@@ -10,7 +10,7 @@ from nba_assets.players.availability import FORGOTTEN_AFTER, HORIZONS, chance_of
 from nba_assets.players.injuries import identify, in_force
 from nba_assets.players.lineups import team_totals
 from nba_assets.players.minutes import court_shares
-from nba_assets.schedule import PLAYED
+from shared.data.sides import PLAYED
 
 c = pl.col
 CHANCES = [f"chance_{horizon}" for horizon in HORIZONS]

@@ -8,9 +8,9 @@ import polars as pl
 from scipy import sparse
 
 from nba_assets.franchises import season_length
-from nba_assets.schedule import PLAYED
 from nba_assets.season.playoffs import FIRST_PLAY_IN, ROUNDS, Postseason, Tournament, seeds_as_drawn
 from nba_assets.season.standings import Records, protected_seeds, seeding
+from shared.data.sides import PLAYED
 from shared.errors import within_limit
 from shared.parallel import fan_out
 

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from nba_assets.schedule import PLAYED, sides
+from nba_assets.schedule import sides
 from nba_assets.season.simulate import lay_out, simulate
+from shared.data.sides import PLAYED
 from shared.ratings.ranking import WEEK, rank
 
 c = pl.col

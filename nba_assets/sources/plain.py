@@ -7,19 +7,16 @@ from nba_assets.season.playoffs import FIRST_PLAY_IN
 from shared.data.names import Names
 from shared.data.plain import read_odds, read_results
 from shared.data.reading import row_error
+from shared.data.sides import SIDES, by_side
 from shared.errors import PressboxError
-from shared.evaluation.markets import market_probability
-from shared.ratings.normal import normal_cdf
 
 c = pl.col
-SIDES = ("home", "away")
-SPREAD_DEVIATION = 11.8
 OURS = c("league").is_null() | (c("league").str.to_lowercase() == "nba")
 
 
 def spellings(games: pl.DataFrame) -> list[tuple[str, str]]:
     """(id, name) pairs for the teams in `games`, latest name first, with every other name of a real franchise."""
-    used = pl.concat(games.select("date", id=f"{side}_id", name=f"{side}_team") for side in SIDES)
+    used = by_side(games).select("date", "id", name="team")
     own = used.sort("date", "id", "name", descending=True).select("id", "name").unique(maintain_order=True).rows()
     others = known_names()
     real = {id_ for id_, name in own if name in others.get(id_, ())}
@@ -92,25 +89,7 @@ def with_stages(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(stage=stage.otherwise(pl.lit("playoffs"))).drop("post")
 
 
-def market(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """The market's chance from the two prices, or from the spread where they are absent or contradict it."""
+def lines(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """Plain odds, with the teams' ids."""
     odds = with_ids(read_odds(source_files).filter(OURS), list(SIDES), Names(spellings(games), partial=True))
-    odds = odds.with_columns(
-        priced=market_probability(c("home_price"), c("away_price")),
-        from_spread=pl.Series(normal_cdf(-odds["home_spread"].to_numpy() / SPREAD_DEVIATION)).fill_nan(None),
-    )
-    contradicted = ((c("home_spread").abs() >= 4) & ((c("priced") - 0.5) * c("home_spread") > 0)).fill_null(False)
-    sound = c("priced").is_not_null() & ~contradicted
-    return (
-        odds.select(
-            "date",
-            event_id=pl.lit(None, pl.String),
-            a_id="home_id",
-            b_id="away_id",
-            p_market=pl.when(sound).then("priced").otherwise("from_spread"),
-            a_price=pl.when(sound).then("home_price"),
-            b_price=pl.when(sound).then("away_price"),
-        )
-        .drop_nulls("p_market")
-        .unique(["date", "a_id", "b_id"], keep="last", maintain_order=True)
-    )
+    return odds.with_columns(league=pl.lit("nba"))

@@ -8,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from nba_assets.schedule import PLAYED
 from shared.data.layouts import Layout
 from shared.data.reading import read_all, row_error
+from shared.data.sides import PLAYED
 from shared.home import EASTERN
 
 c = pl.col
@@ -58,6 +58,7 @@ TYPED_INJURIES = Layout(
     "plain injuries",
     {"player": pl.String, "status": pl.String},
     optional={"return_date": pl.Date, "reported": pl.Date},
+    usual_name="injur",
     aliases={
         "player": ("name", "player_name", "player_full_name"),
         "status": ("injury_status",),

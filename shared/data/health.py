@@ -1,5 +1,6 @@
 """Each league's edition date, and whether its data is fit to publish."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 
 import polars as pl
@@ -11,6 +12,8 @@ from shared.sport import League
 RECENT = timedelta(days=365)
 MOST_LOST_SHARE = 0.10
 FEW_ROWS = 10
+Finding = tuple[str, bool, str]
+"""The check's name, whether it blocks the edition, and what it found."""
 
 
 def edition_dates(outcomes: pl.DataFrame, as_of: date | None) -> pl.DataFrame:
@@ -36,38 +39,40 @@ def known_at(games: pl.DataFrame, dates: pl.DataFrame, results: list[str] | None
 
 def examine(
     league: League, as_of: date, outcomes: pl.DataFrame, set_aside: pl.DataFrame, *, from_feeds: bool
-) -> pl.DataFrame:
+) -> Iterator[Finding]:
     """The checks that apply to any sport, on the last year of results before `as_of`."""
     known = outcomes.filter(pl.col("date") < as_of, league=league.name)
-    if known.is_empty():  # a user's folder may well hold one league alone
-        silent = from_feeds and league.season is not None and league.name not in outcomes["league"]
-        return _findings(league, [("empty feed", True, "The feed has no results at all.")] * silent)
+    if known.is_empty():
+        if from_feeds and league.season and league.name not in outcomes["league"]:  # a folder may hold just one league
+            yield "empty feed", True, "The feed has no results at all."
+        return
     newest: date = known["date"].max()  # type: ignore[assignment]
     recent = known.filter(pl.col("date") > newest - RECENT)
     lost = set_aside.filter(
         "loses_result", pl.col("date").is_between(newest - RECENT, as_of, closed="left"), league=league.name
     )
-    found = []
     if from_feeds and _days_in_season(league, newest, as_of) > league.quiet_days:
-        found.append(("stale feed", True, f"The newest result is from {newest}, though games are played at this time."))
+        yield "stale feed", True, f"The newest result is from {newest}, though games are played at this time."
     if lost.height:
         broken = lost.height > max(FEW_ROWS, MOST_LOST_SHARE * (recent.height + lost.height))
         reason = lost["reason"].mode().sort()[0]
-        found.append(
-            ("rows set aside", broken, f"{lost.height:,} of the last year's results are set aside ({reason}).")
-        )
+        yield "rows set aside", broken, f"{lost.height:,} of the last year's results are set aside ({reason})."
     for games in (recent, recent.sort("date").tail(300)):
         hosted = games.filter("a_at_home")["a_won"]
         # Three standard errors under one half, where every league's home sides win more than half.
         if hosted.sum() < (len(hosted) - 3 * len(hosted) ** 0.5) / 2:
-            detail = f"Home sides won only {hosted.sum():,} of the last {len(hosted):,} games."
-            found.append(("home and away swapped", True, detail))
-            break
-    return _findings(league, found)
+            yield (
+                "home and away swapped",
+                True,
+                f"Home sides won only {hosted.sum():,} of the last {len(hosted):,} games.",
+            )
+            return
 
 
-def _findings(league: League, found: list[tuple[str, bool, str]]) -> pl.DataFrame:
-    return pl.DataFrame([(league.name, *row) for row in found], Findings.create_empty().schema, orient="row")
+def as_findings(found: Mapping[str, Iterable[Finding]]) -> pl.DataFrame:
+    """The `Findings` table, from each league's."""
+    rows = [(league, *finding) for league, own in found.items() for finding in own]
+    return pl.DataFrame(rows, Findings.create_empty().schema, orient="row")
 
 
 def _days_in_season(league: League, after: date, before: date) -> int:

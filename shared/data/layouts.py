@@ -33,6 +33,8 @@ class Layout:
     """For feeds, which users cannot mend: a few faulty rows get a `problem` instead of stopping the run."""
     day_first: bool | None = None
     """How the publisher writes 01/02/2024, where that is known."""
+    usual_name: str = ""
+    """A word that marks a file's name, for layouts with too few columns to be known when one is missing."""
     unpack: Callable[[Any], Iterable[Mapping[str, Any]]] | None = None
     """Turns a nested JSON document into records."""
 
@@ -59,9 +61,11 @@ class Layout:
             absent.append(" or ".join(self.any_of))
         return absent
 
-    def resembles(self, header: Sequence[str]) -> bool:
+    def resembles(self, header: Sequence[str], file: str) -> bool:
         """Whether so little is missing that this must be a damaged file of this layout, not another kind."""
         found = self.locate(header).keys()
+        if found and self.usual_name and self.usual_name in file.casefold():
+            return True
         if self.any_of:
             return bool(found & self.any_of) and len(self.columns.keys() - found) == 1
         return len(self.columns.keys() - found) <= len(self.columns) // 5

@@ -48,6 +48,12 @@ class Names:
         nearest = dict.fromkeys(self.shown[id_] for spelling, _, _ in near for id_ in sorted(self._ids[spelling]))
         raise PressboxError(f"Unknown {self.kind} {name!r}. Nearest: {', '.join(list(nearest)[:3]) or 'none'}.")
 
+    def opponents(self, first: str, second: str) -> tuple[str, str]:
+        a, b = self.find(first), self.find(second)
+        if a == b:
+            raise PressboxError(f"{self.shown[a]} cannot play itself.")
+        return a, b
+
     def _candidates(self, name: str) -> set[str]:
         if exact := self._ids.get(fold(name)):
             return exact

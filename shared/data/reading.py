@@ -22,14 +22,16 @@ UNREADABLE = (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, Fas
 
 def recognise(path: Path, layouts: Sequence[Layout], name: str = "") -> Layout | None:
     """The most specific layout that a file has. One that only just misses a layout is an error."""
-    near_miss = None
-    with _naming(name or str(path)):
+    name, near_miss = name or str(path), None
+    with _naming(name):
         for sheet in open_sheets(path, layouts):
             if fitting := [layout for layout in layouts if not layout.missing(sheet.header)]:
                 return max(fitting, key=lambda layout: len(layout.columns))
-            near_miss = near_miss or next(((sheet, like) for like in layouts if like.resembles(sheet.header)), None)
+            near_miss = near_miss or next(
+                ((sheet, like) for like in layouts if like.resembles(sheet.header, Path(name).name)), None
+            )
     if near_miss:
-        raise _lacking(name or str(path), *near_miss)
+        raise _lacking(name, *near_miss)
     return None
 
 

@@ -96,11 +96,13 @@ def _opening(graph: Graph) -> list[Step]:
         """What the checks on the data found. A blocking finding stops that league's edition."""
         set_aside, from_feeds = own.get("set_aside", SetAside.create_empty()), workspace.home.source.kind == "feeds"
         dates = dict(edition_dates.select("league", "as_of").rows())
-        found = [
-            checks.examine(league, dates.get(league.name, date.min), outcomes, set_aside, from_feeds=from_feeds)
+        found = {
+            league.name: checks.examine(
+                league, dates.get(league.name, date.min), outcomes, set_aside, from_feeds=from_feeds
+            )
             for league in graph.sport.leagues
-        ]
-        findings = pl.concat([*found, Findings.cast(own.get("findings", Findings.create_empty()))])
+        }
+        findings = pl.concat([checks.as_findings(found), Findings.cast(own.get("findings", Findings.create_empty()))])
         record_findings(workspace.home, graph.sport, edition_dates, findings)
         return findings
 

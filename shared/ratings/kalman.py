@@ -57,6 +57,13 @@ class State:
         columns = {"id": self.ids, "rating": self.mean[:teams], "rating_sd": self.covariance.diagonal()[:teams] ** 0.5}
         return pl.DataFrame(columns, schema_overrides={"id": pl.String})
 
+    def variance_against(self, members: Sequence[str]) -> np.ndarray:
+        """Each team's variance against these teams' mean. Margins leave the level of all teams unknown."""
+        covariance = self.covariance[: len(self.ids), : len(self.ids)]
+        listed = np.isin(self.ids, members)
+        average = listed / max(listed.sum(), 1)
+        return covariance.diagonal() - 2 * covariance @ average + average @ covariance @ average
+
     @property
     def effects(self) -> dict[str, float]:
         return dict(zip(self.columns, self.mean[len(self.ids) :].tolist(), strict=True))

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from shared.data.health import Finding
 from tennis_assets.ratings.conditions import MAIN_TOUR
 from tennis_assets.ratings.timeline import tour_clock
 from tennis_assets.sides import appearances
@@ -17,8 +18,8 @@ FEWEST_LINKED = 0.995
 LATEST_MATCHES, MOST_STRANGERS = 100, 0.5
 
 
-def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) -> Iterator[tuple[str, bool, str]]:
-    """Each finding's name, whether it blocks the edition, and what was found. A user's own league has no calendar."""
+def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) -> Iterator[Finding]:
+    """A user's own league has no calendar."""
     tour = matches.filter(MAIN_TOUR, c("source") != "plain")
     if tour.is_empty():
         return

@@ -7,6 +7,7 @@ import polars as pl
 
 from shared.evaluation.tracking import Report
 from shared.evaluation.walk_forward import forecast_report
+from shared.ratings.logistic import fit_logistic
 from tennis_assets.matches.timing import QUALIFYING
 from tennis_assets.models.features import RIVALRY_DAYS, doubt, features, rivalry, surprises
 from tennis_assets.models.glossary import FEATURES
@@ -69,24 +70,15 @@ def rivalries(standings: Standings) -> pl.DataFrame:
 
 
 def train(table: pl.DataFrame, fitting: Fitting) -> Champion:
-    """Newton's method on the penalised log loss. With no rows, the result is the filter on its own."""
+    """With no rows, the result is the filter on its own."""
     names = list(FEATURES)
-    x, won = _design(table, names), table["a_won"].to_numpy()
     recency = fitting.yearly_decay ** (c("season").max() - c("season"))
     importance = (
         table.select(recency * pl.when("main_tour").then(1).otherwise(fitting.below_tour_weight)).to_series().to_numpy()
     )
-    prior = np.array([LOG_ODDS * (name == "strength") for name in names])
-    weights = prior.copy()
-    for _ in range(25):
-        p = 1 / (1 + np.exp(-x @ weights))
-        slope = x.T @ (importance * (won - p)) - fitting.shrinkage * (weights - prior)
-        scaled = x * np.sqrt(importance * p * (1 - p))[:, None]
-        step = np.linalg.solve(scaled.T @ scaled + fitting.shrinkage * np.eye(len(names)), slope)
-        weights += step
-        if np.abs(step).max() < 1e-4:
-            break
-    return Champion(dict(zip(names, weights.round(6).tolist(), strict=True)))
+    prior = [LOG_ODDS * (name == "strength") for name in names]
+    weights = fit_logistic(_design(table, names), table["a_won"], prior, fitting.shrinkage, importance)
+    return Champion(dict(zip(names, weights, strict=True)))
 
 
 def report(model: Champion, table: pl.DataFrame) -> Report:

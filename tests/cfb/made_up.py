@@ -11,7 +11,8 @@ from cfb_assets.sources import LAYOUTS
 from cfb_assets.sources.plays import read_plays
 from cfb_assets.sources.schedules import read_games
 from cfb_assets.tables import RawPlays
-from cfb_assets.teams.schedule import PLAYED, clean_games
+from cfb_assets.teams.schedule import clean_games
+from shared.data.sides import PLAYED
 from tests.support.commands import source_files
 
 

@@ -55,7 +55,7 @@ def test_a_week_without_results_blocks_but_a_storm_only_warns(league):
         lost = c("game_id").is_in(league.games.filter(date=date(2025, 10, 18))["game_id"][:cancelled].implode())
         games = league.games.with_columns(home_score=pl.when(~lost).then("home_score"))
         doubled = pl.concat([games, league.games]) if cancelled < 8 else games
-        return examine(doubled, league.plays["game_id"].unique(), demo.TODAY).select("check", "blocks").rows()
+        return [finding[:2] for finding in examine(doubled, league.plays["game_id"].unique(), demo.TODAY)]
 
     assert findings(0) == []
     assert findings(5) == [("missing results", False)]

@@ -13,8 +13,8 @@ from nba_assets.outlook import Doubt, outlook
 from nba_assets.players.injuries import in_force
 from nba_assets.players.minutes import court_shares
 from nba_assets.players.roster import roster
-from nba_assets.schedule import PLAYED
 from nba_assets.tables.inputs import InjuryReports, RosterLists
+from shared.data.sides import PLAYED
 from shared.errors import PressboxError
 
 c = pl.col

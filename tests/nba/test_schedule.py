@@ -6,7 +6,8 @@ import pytest
 from nba_assets import checks, demo
 from nba_assets.franchises import teams
 from nba_assets.known import known_games
-from nba_assets.schedule import PLAYED, circumstances, sides, trailing_sum, with_travel
+from nba_assets.schedule import circumstances, sides, trailing_sum, with_travel
+from shared.data.sides import PLAYED
 from tests.nba.made_up import DAY, games
 
 c = pl.col
@@ -49,7 +50,7 @@ def test_the_next_season_takes_over_two_weeks_after_the_last():
 def found(league, table, lineups=None, as_of=demo.TODAY):
     lineups = league.lineups if lineups is None else lineups
     rows = checks.findings(table, known_games(table, as_of), lineups, league.injuries, as_of)
-    return dict(rows.select("check", "blocks").rows())
+    return {check: blocks for check, blocks, _ in rows}
 
 
 def test_gaps_in_a_feed_are_found(league):

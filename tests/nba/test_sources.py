@@ -9,6 +9,7 @@ from nba_assets import demo
 from nba_assets.franchises import FRANCHISES
 from nba_assets.sources import LAYOUTS, plain, release_files
 from shared.errors import PressboxError
+from shared.evaluation.lines import market_forecasts
 from tests.nba.made_up import cleaned, espn_game, espn_lines
 from tests.support.commands import source_files
 
@@ -157,7 +158,8 @@ def test_bad_prices_give_way_to_the_spread(tmp_path):
         "2024-11-02,LAC,Club 2,-650,-650,0\n"
         "2024-11-03,Clippers,Club 2,+300,-400,-11.8\n"
     )
-    market = plain.market(source_files(tmp_path, LAYOUTS), cleaned(tmp_path)["games"])
+    lines = plain.lines(source_files(tmp_path, LAYOUTS), cleaned(tmp_path)["games"])
+    market = market_forecasts(lines, lines.select("league", "date", a_id="home_id", b_id="away_id"), spread_sd=11.8)
     assert market["p_market"].to_list() == pytest.approx([0.6, 0.5, 0.8413], abs=1e-4)
     assert market["a_price"].null_count() == 2
 

@@ -24,7 +24,7 @@ def found(outcomes, as_of, lost=0, from_feeds=True):
         SetAside.create_empty().schema,
         orient="row",
     )
-    return dict(examine(LEAGUE, as_of, outcomes, set_aside, from_feeds=from_feeds).select("check", "blocks").rows())
+    return {check: blocks for check, blocks, _ in examine(LEAGUE, as_of, outcomes, set_aside, from_feeds=from_feeds)}
 
 
 def test_a_feed_that_stops_in_season_is_stale_but_an_off_season_is_not():

@@ -7,6 +7,7 @@ import pytest
 
 from shared.ratings.elo import elo
 from shared.ratings.kalman import Effect, FilterSettings, filter_margins
+from shared.ratings.logistic import fit_logistic
 from shared.ratings.ranking import rank
 from shared.ratings.team_elo import EloSettings, team_elo
 
@@ -98,6 +99,14 @@ def test_over_the_summer_teams_return_toward_their_conference(league):
     both = pl.concat([games, opener], how="vertical_relaxed")
     after = filter_margins(both, replace(STEADY, carry_over=0.5), groups=groups, states_on=[LATER]).states[LATER].mean
     assert after.reshape(2, 8) == pytest.approx((before + before.mean(axis=1, keepdims=True)) / 2)
+
+
+def test_logistic_weights_start_at_their_prior_and_end_at_the_truth():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(40_000, 2))
+    won = rng.logistic(size=len(x)) < x @ [1.5, -0.5]
+    assert fit_logistic(x[:0], won[:0], [1, 0], 4) == [1, 0]
+    assert fit_logistic(x, won, [1, 0], 4) == pytest.approx([1.5, -0.5], abs=0.04)
 
 
 def test_ranks_break_ties_by_id_and_show_movement():

@@ -146,6 +146,13 @@ def test_another_kind_of_file_is_not_recognised_but_a_damaged_one_is_an_error(sa
         recognise(saved(CLEAN.replace("line", "other")), [GAMES])
 
 
+def test_a_small_layout_is_known_to_be_damaged_by_the_files_name(saved):
+    injuries = Layout("injuries", {"player": pl.String, "status": pl.String}, usual_name="injur")
+    assert recognise(saved("player,team\nA,B\n", "squads.csv"), [injuries]) is None
+    with pytest.raises(PressboxError, match="needs: status"):
+        recognise(saved("player,team\nA,B\n", "Injuries.csv"), [injuries])
+
+
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES"])
 def test_files_past_a_limit_are_refused(saved, monkeypatch, limit):
     monkeypatch.setattr(sheets, limit, 50)
