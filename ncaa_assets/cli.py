@@ -70,7 +70,7 @@ def predict(
     chance, margin = price(edition, pairing).select("p_a", "margin").row(0)
     sides = pl.DataFrame({"id": ids, "prob_win": [chance, 1 - chance], "margin": [margin, -margin]})
     ranked = sides.join(edition.table("rankings"), on="id", maintain_order="left")
-    table = ranked.select(pl.col("name").alias("team"), "rank", "rating", pl.col("prob_win", "margin").round(4))
+    table = ranked.select(pl.col("name").alias("team"), "rank", "rating", pl.col("prob_win", "margin").round(6))
     where = f"at {table['team'][0]}" if at_home else "on a neutral court"
     styles = {"rating": "+.1f", "prob_win": ".1%", "margin": "+.1f"}
     show(table, format, title=f"{edition.label}, {where}", styles=styles)

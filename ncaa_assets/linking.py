@@ -72,6 +72,9 @@ def merge_teams(teams: pl.DataFrame, links: pl.DataFrame, games: pl.DataFrame) -
     teams = relabel(teams.filter("division_one"), links).sort(c("source").cast(PRECEDENCE), "id", "name")
     season = ["league", "season"]
     first_to_say = c("source").filter(c("conference").is_not_null()).first().over(season)
+    # Kaggle's list of members is the one that a submission must match.
+    in_kaggle = (c("source") == kaggle.SOURCE).any().over(*season, "id")
+    teams = teams.filter(in_kaggle | first_to_say.ne_missing(kaggle.SOURCE))
     teams = teams.with_columns(conference=pl.when(c("source") == first_to_say).then("conference"))
     merged = teams.group_by(*season, "id").agg(c("name").first(), c("conference").drop_nulls().first())
     return merged.join(games, on=season, how="semi").sort(*season, "id")

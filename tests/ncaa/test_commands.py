@@ -64,7 +64,7 @@ def test_predict_agrees_with_the_edition(home):
     pair = game["home_team"].upper(), game["away_team"]
     priced = table("predict", *pair, "--at-home", "--league", "women", "--home", home)
     assert priced["prob_win"].to_list() == pytest.approx([game["home_team_prob_win"], 1 - priced["prob_win"][0]], 0.01)
-    assert priced["margin"][0] == game["home_margin"]
+    assert priced["margin"][0] == pytest.approx(game["home_margin"], abs=1e-4)
 
 
 def test_a_pool_bracket_is_written_to_keep_and_to_print(home, tmp_path):

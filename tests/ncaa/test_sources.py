@@ -144,3 +144,11 @@ def test_seeds_of_seasons_without_results_are_left_out(tmp_path, men):
     results = tmp_path / "MRegularSeasonCompactResults.csv"
     pl.read_csv(results).filter(c("Season") >= 2025).write_csv(results)
     assert set(build(tmp_path).known_fields["season"]) == {2025, 2026}
+
+
+def test_kaggles_list_decides_who_is_in_division_one(tmp_path, men):
+    write_espn(tmp_path, men)
+    names = "".join(f"{1101 + n},{name}\n" for n, name in enumerate(demo.COLLEGES))
+    members = "".join(f"2026,{1101 + n},one\n" for n in range(1, len(demo.COLLEGES)))
+    teams = cleaned(tmp_path, names="TeamID,TeamName\n" + names, members="Season,TeamID,ConfAbbrev\n" + members).teams
+    assert teams.filter(id="1101")["season"].to_list() == [2023, 2024, 2025]
