@@ -110,7 +110,8 @@ class Lines(dy.Schema):
 
 class PlayMargins(dy.Schema):
     game_id = dy.String(primary_key=True, description="The game.")
-    play_margin = dy.Float64(description="The home margin that success rate and EPA suggest.")
+    success_edge = dy.Float64(description="The home team's success rate less the away team's.")
+    epa_edge = dy.Float64(nullable=True, description="The same in EPA a play. Null in the first season with plays.")
 
 
 class Elo(OfGame, tables.TeamGames):

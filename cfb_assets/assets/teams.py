@@ -17,7 +17,7 @@ from shared.ratings.team_elo import EloSettings, team_elo
 
 @graph.table(tables.PlayMargins, "features")
 def play_margins(plays: pl.DataFrame, tracker: Tracker) -> pl.DataFrame:
-    """The margin that each game's plays suggest, with EPA from a model of an earlier season."""
+    """Who had the better of each game's plays, with EPA from a model of an earlier season."""
 
     def fit(snaps: pl.DataFrame) -> Multinomial:
         name = f"multinomial of {snaps['season'][0]}"

@@ -52,7 +52,7 @@ def plays_of(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
 
 
 def chronological_margins(plays: pl.DataFrame, fit: Callable[[pl.DataFrame], Multinomial]) -> pl.DataFrame:
-    """Each game's `play_margin`, with EPA from a model that was fitted on the last earlier season with plays."""
+    """Each game's edges, with EPA from a model that was fitted on the last earlier season with plays."""
     margins, earlier = [], None
     for season in plays.sort("season", maintain_order=True).partition_by("season") or [plays]:
         if earlier is None:

@@ -18,24 +18,22 @@ _ABOVE_USUAL = (_SIDE * SCRIMMAGE * (SUCCESS - 0.42 + (_YARDS - 5) / 7)).fill_nu
 FORM = _SIDE * _ABOVE_USUAL.cum_sum().shift(1, fill_value=0).over("game_id")
 """The offence's edge in successes and yards on the game's earlier plays. Seven yards count as one success."""
 
-POINTS_PER_EPA, POINTS_PER_SUCCESS = 75, 150
-"""The margin that goes with an edge of one in EPA a play, and in success rate."""
 PRIOR_PLAYS, PRIOR_GAMES = 100, 8
 ADJUSTED = ("offense_epa", "defense_epa", "offense_success", "defense_success", "special_teams_epa")
 
 
 def play_margins(valued: pl.DataFrame) -> pl.DataFrame:
-    """`play_margin`: the home margin that a game's snaps suggest, which has less luck in it than the score.
+    """The home team's edge in success rate and in EPA a play, which have less luck in them than the score.
 
-    EPA is capped, since long returns and lost fumbles seldom repeat. Where it is null, success rate stands alone.
+    EPA is capped, since long returns and lost fumbles seldom repeat.
     """
 
     def edge(value: pl.Expr) -> pl.Expr:
         return value.filter("offense_is_home").mean() - value.filter(~c("offense_is_home")).mean()
 
-    by_epa, by_success = POINTS_PER_EPA * edge(c("epa").clip(-3, 3)), POINTS_PER_SUCCESS * edge(SUCCESS)
     games = valued.filter(SCRIMMAGE, COMPETITIVE).group_by("game_id")
-    return games.agg(play_margin=pl.mean_horizontal(by_epa, by_success).round(6)).drop_nulls().sort("game_id")
+    edges = games.agg(success_edge=edge(SUCCESS).round(6), epa_edge=edge(c("epa").clip(-3, 3)).round(6))
+    return edges.drop_nulls("success_edge").sort("game_id")
 
 
 def adjusted_efficiency(valued: pl.DataFrame, fbs: list[str]) -> pl.DataFrame:

@@ -40,12 +40,13 @@ BOWL_NOISE, MISMATCH_NOISE = 1.8, 1.2
 def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each game's pre-game features, and each team's two ratings week by week, relative to the FBS average.
 
-    `games` are in order of date, and have `play_margin`, null where a game has no plays.
+    `games` are in order of date, and have `success_edge` and `epa_edge`, null where a game has no plays.
     """
     margin, total = c("home_score") - c("away_score"), c("home_score") + c("away_score")
     # A margin says a little less in a shoot-out than in a defensive game.
     pace = ((total + 10) / (USUAL_TOTAL + 10)) ** 0.2
     by_scores = _soften(margin / pace) + WIN_BONUS * margin.sign()
+    by_snaps = pl.mean_horizontal(_in_points(c(edge), margin) for edge in ("success_edge", "epa_edge"))
     games = games.with_columns(
         margin=margin,
         total=total,
@@ -54,7 +55,7 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
         at_home=~c("neutral"),
         by_scores=by_scores,
         # What plays say beyond the score. The filter is linear, so this can be rated apart and weighted later.
-        by_plays=pl.when(margin.is_not_null()).then((_soften(c("play_margin")) - by_scores).fill_null(0)),
+        by_plays=pl.when(margin.is_not_null()).then((_soften(by_snaps) - by_scores).fill_null(0)),
         noise=pl.when(c("home_fbs") != c("away_fbs"))
         .then(MISMATCH_NOISE)
         .when("postseason")
@@ -79,6 +80,18 @@ def rate(games: pl.DataFrame, as_of: date, settings: FilterSettings = FILTER) ->
     totals = filter_margins(games, TOTALS, [SCORING_LEVEL], target="total", away_sign=1).games["expected"]
     features = filtered.games.rename({"expected": "score_margin", "expected_by_plays": "play_edge"})
     return _with_last_game(features.with_columns(expected_total=totals)), weekly
+
+
+def _in_points(edge: pl.Expr, margin: pl.Expr) -> pl.Expr:
+    """An edge as a margin, at the rate that held in the games up to its own day.
+
+    It equals the real margin on average, so what it adds is no multiple of the score, and seasons with and without
+    plays can share one weight on the score.
+    """
+    squares = pl.when(edge.is_not_null()).then(margin**2).fill_null(0).cum_sum()
+    products = (margin * edge).fill_null(0).cum_sum()
+    rate = pl.when(products > 0).then(squares / products).otherwise(float("nan"))
+    return (edge * pl.when(c("date").is_last_distinct()).then(rate).backward_fill()).fill_nan(None)
 
 
 def _with_last_game(games: pl.DataFrame) -> pl.DataFrame:
