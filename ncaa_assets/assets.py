@@ -20,6 +20,7 @@ from ncaa_assets.seasons import POSTSEASON
 from ncaa_assets.sources.combined import FEEDS, LAYOUTS, read_sources
 from shared.data import plain
 from shared.data import tables as common
+from shared.data.health import as_findings
 from shared.evaluation.tracking import Fit, Report, Tracker
 from shared.evaluation.walk_forward import forecast_report
 from shared.orchestration.graph import Fits, Graph
@@ -95,12 +96,11 @@ def cut(games: Frame, teams: Frame, fields: Frame, edition_dates: Frame) -> tupl
 @graph.table(common.Findings, "clean")
 def findings(known_games: Frame, field: Frame, edition_dates: Frame) -> Frame:
     """Missing days, seasons and box scores, and what the bracket still lacks."""
-    found = [
-        (league, *finding)
+    found = {
+        league: checks.examine(known_games.filter(league=league), field.filter(league=league), as_of)
         for league, as_of in edition_dates.select("league", "as_of").rows()
-        for finding in checks.examine(known_games.filter(league=league), field.filter(league=league), as_of)
-    ]
-    return Frame(found, common.Findings.create_empty().schema, orient="row")
+    }
+    return as_findings(found)
 
 
 @graph.table(tables.Elo, "ratings")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-SIDES = ("home", "away")
+from shared.data.sides import SIDES, by_side
 
 STATS = {
     "fgm": "field goals made",
@@ -38,19 +38,10 @@ def swap_sides(games: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
 
 
 def by_team(games: pl.DataFrame) -> pl.DataFrame:
-    """Two rows a game, in game order: `home_x` and `away_x` become `x` and `opp_x`, and `id` is `team_id`.
+    """Two rows a game, in game order, with `id` as `team_id`.
 
     `venue` is 1 at home, -1 away and 0 on a neutral court; `row` is the game's place in `games`.
     """
-
-    def seen_by(own: str, other: str, venue: int) -> pl.DataFrame:
-        return games.with_row_index("row").select(
-            pl.exclude("^(home|away)_.*$"),
-            pl.col(f"^{own}_.*$").name.map(lambda name: name.removeprefix(f"{own}_")),
-            pl.col(f"^{other}_.*$").name.map(lambda name: name.replace(other, "opp", 1)),
-            side=pl.lit(own),
-            venue=pl.when("neutral").then(0).otherwise(venue),
-        )
-
-    both = pl.concat([seen_by("home", "away", 1), seen_by("away", "home", -1)], how="diagonal")
+    venue = pl.when("neutral").then(0).when("is_home").then(1).otherwise(-1)
+    both = by_side(games.with_row_index("row")).with_columns(venue=venue)
     return both.rename({"id": "team_id"}).sort("row", maintain_order=True)

@@ -11,6 +11,7 @@ import polars as pl
 from ncaa_assets.components import COMPONENTS, MARGIN
 from ncaa_assets.pricing import Curve
 from ncaa_assets.tendencies import ENDS
+from shared.ratings.logistic import fit_logistic
 
 c = pl.col
 RATINGS = {
@@ -96,11 +97,4 @@ def _blend(games: pl.DataFrame, settings: ChampionSettings) -> dict[str, float]:
 
 
 def _logistic(inputs: np.ndarray, games: pl.DataFrame, mean: list[float], sd: list[float]) -> list[float]:
-    """Newton's method under a normal prior. Scikit-learn can only shrink toward zero."""
-    won, precision = games["a_won"].to_numpy(), np.array(sd) ** -2.0
-    weights = np.array(mean, dtype=float)
-    for _ in range(8):
-        p = 1 / (1 + np.exp(-inputs @ weights))
-        gradient = inputs.T @ (won - p) - precision * (weights - mean)
-        weights += np.linalg.solve((inputs.T * p * (1 - p)) @ inputs + np.diag(precision), gradient)
-    return weights.round(6).tolist()
+    return fit_logistic(inputs, games["a_won"], mean, np.array(sd) ** -2.0)

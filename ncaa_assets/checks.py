@@ -8,9 +8,9 @@ import polars as pl
 
 from ncaa_assets.seasons import selection_sunday
 from ncaa_assets.sources import typed
+from shared.data.health import Finding
 
 c = pl.col
-Finding = tuple[str, bool, str]
 # A league this large plays every day from mid-November to Selection Sunday, but for Christmas.
 DAILY_LEAGUE_TEAMS = 200
 REPORTED_DAYS, BLOCKING_DAYS = 3, 14
@@ -18,7 +18,7 @@ TOURNAMENT_DAYS = 22
 
 
 def examine(games: pl.DataFrame, field: pl.DataFrame, as_of: date) -> Iterator[Finding]:
-    """One league's findings, as (check, blocks, detail). Last season counts, as ratings carry over from it."""
+    """Last season counts, as ratings carry over from it."""
     results = games.filter(c("home_score").is_not_null(), c("source") != typed.SOURCE)
     if results.is_empty():
         return

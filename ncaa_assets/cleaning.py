@@ -5,10 +5,11 @@ from datetime import timedelta
 import polars as pl
 
 from ncaa_assets import WOMEN
-from ncaa_assets.boxes import BOX_COLUMNS, SIDES, by_team, swap_sides
+from ncaa_assets.boxes import BOX_COLUMNS, by_team, swap_sides
 from ncaa_assets.linking import PRECEDENCE, relabel
 from ncaa_assets.seasons import EVENT, POSTSEASON, REGULAR
 from ncaa_assets.sources import espn, kaggle
+from shared.data.sides import SIDES
 
 c = pl.col
 ORDER = ["league", "date", "home_id", "away_id"]

@@ -63,9 +63,7 @@ def predict(
 
     edition = _edition(home, league, as_of)
     names = edition.names()
-    ids = names.find(team), names.find(opponent)
-    if ids[0] == ids[1]:
-        raise PressboxError(f"{names.shown[ids[0]]} cannot play itself.")
+    ids = names.opponents(team, opponent)
     pairing = pl.DataFrame({"date": edition.as_of, "a_id": ids[0], "b_id": ids[1], "neutral": not at_home})
     chance, margin = price(edition, pairing).select("p_a", "margin").row(0)
     sides = pl.DataFrame({"id": ids, "prob_win": [chance, 1 - chance], "margin": [margin, -margin]})

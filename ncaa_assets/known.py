@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import polars as pl
 
-from ncaa_assets.boxes import BOX_COLUMNS, SIDES
+from ncaa_assets.boxes import BOX_COLUMNS
 from ncaa_assets.brackets.tournament import paired
 from ncaa_assets.seasons import CONFERENCE, POSTSEASON, REGULAR, season_of, selection_sunday
 from ncaa_assets.sources import typed
 from shared.data.health import known_at
+from shared.data.sides import SIDES
 
 c = pl.col
 RESULT_COLUMNS = ["home_score", "away_score", "overtimes", *BOX_COLUMNS]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ncaa_assets.boxes import SIDES, by_team
+from ncaa_assets.boxes import by_team
 from ncaa_assets.sources import espn, kaggle, typed
 from shared.data.names import Names, fold
+from shared.data.sides import SIDES
 
 c = pl.col
 KEY = ["league", "source", "id"]

@@ -4,9 +4,10 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from ncaa_assets.boxes import SIDES, by_team
+from ncaa_assets.boxes import by_team
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.records import season_records
+from shared.data.sides import SIDES
 from shared.ratings.ranking import WEEK, rank, weeks_before
 
 c = pl.col

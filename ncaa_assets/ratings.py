@@ -76,9 +76,7 @@ def _form(state: State, members: pl.Series, settings: FilterSettings) -> pl.Data
     """A row for each of the season's teams, and a last one for the home court."""
     ids = pl.Series("id", [*state.ids, None], pl.String)
     member = ids.is_in(members.implode()).fill_null(False).to_numpy()
-    # Margins leave the league's own level unknown, so only the variance against its mean counts.
-    against_mean = state.covariance.diagonal() - 2 * state.covariance[:, member].mean(1)
-    against_mean += state.covariance[np.ix_(member, member)].mean()
+    against_mean = np.append(state.variance_against(members.to_list()), 0)
     form = pl.DataFrame({"id": ids, "margin": state.mean, **state.also}).with_columns(
         variance=against_mean + settings.margin_variance / 2, daily_variance=settings.daily_variance
     )

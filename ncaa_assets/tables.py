@@ -5,10 +5,11 @@ from typing import Any
 
 import dataframely as dy
 
-from ncaa_assets.boxes import SIDES, STATS
+from ncaa_assets.boxes import STATS
 from ncaa_assets.components import COMPONENTS
 from ncaa_assets.tendencies import ENDS
 from shared.data import tables as common
+from shared.data.sides import SIDES
 
 
 def _columns(name: str, columns: dict[str, dy.Column]) -> Any:

@@ -5,7 +5,8 @@ Each is a running figure by team and date, which holds what was known after that
 
 import polars as pl
 
-from ncaa_assets.boxes import SIDES, by_team
+from ncaa_assets.boxes import by_team
+from shared.data.sides import SIDES
 
 c = pl.col
 LARGEST_SURPRISE = 25
@@ -76,5 +77,5 @@ def _with_preseason(games: pl.DataFrame, form: pl.DataFrame) -> tuple[pl.DataFra
     sides = sides.with_columns(preseason=c("rating").first().over("season", "team_id"))
     openers = sides.select("season", "preseason", id="team_id").unique(["season", "id"])
     form = form.join(openers, on=["season", "id"], how="left", maintain_order="left")
-    gap = sides.filter(side="home")["preseason"] - sides.filter(side="away")["preseason"]
+    gap = sides.filter("is_home")["preseason"] - sides.filter(~c("is_home"))["preseason"]
     return games.with_columns(preseason_gap=gap), form.with_columns(c("preseason").fill_null(c("margin")))

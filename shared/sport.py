@@ -61,12 +61,7 @@ class Sport:
 
 @cache
 def installed_sports() -> dict[str, Sport]:
-    found = []  # TEMPORARY while sports land
-    for point in entry_points(group="pressbox.sports"):
-        try:
-            found.append(point.load())
-        except AttributeError:
-            continue
+    found = (point.load() for point in entry_points(group="pressbox.sports"))
     return {sport.name: sport for sport in sorted(found, key=lambda sport: sport.name)}
 
 

@@ -7,11 +7,11 @@ from shared.data.layouts import Layout
 from shared.data.names import Names
 from shared.data.plain import read_results
 from shared.data.reading import read_all, row_error
+from shared.data.sides import SIDES
 from shared.errors import PressboxError
 from shared.home import EASTERN
 
 c = pl.col
-SIDES = ("home", "away")
 
 SCHEDULE = Layout(
     "college football schedule",

@@ -6,11 +6,12 @@ from datetime import date, timedelta
 import polars as pl
 
 from ncaa_assets import MEN, WOMEN
-from ncaa_assets.boxes import SIDES, STATS, by_team
+from ncaa_assets.boxes import STATS, by_team
 from ncaa_assets.seasons import CONFERENCE, FIRST_MONTH, POSTSEASON, REGULAR, league_in_file_name, selection_sunday
 from shared.data.feeds import Feed, RemoteFile
 from shared.data.layouts import Layout
 from shared.data.reading import read_all
+from shared.data.sides import SIDES
 
 c = pl.col
 SOURCE = "espn"
