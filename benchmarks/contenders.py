@@ -83,7 +83,7 @@ def brackets_bigdance() -> Contender:
     from bigdance import Bracket, Team
 
     seeds = ((2000 - RATINGS) / 30).astype(int).tolist()
-    bracket = Bracket([Team(str(line), seeds[line], "WXYZ"[line // 16], RATINGS[line], "") for line in range(64)])
+    bracket = Bracket([Team(str(line), seeds[line], "WXYZ"[line // 16], RATINGS[line], "-") for line in range(64)])
     return lambda: [bracket.simulate_tournament()["Champion"].rating for _ in range(BRACKETS)], np.mean
 
 

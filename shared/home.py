@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -20,6 +21,13 @@ EASTERN = ZoneInfo("America/New_York")
 def today() -> date:
     """Games are dated by the US Eastern day, so editions are too."""
     return datetime.now(EASTERN).date()
+
+
+def parse_day(text: str) -> date:
+    with suppress(ValueError):
+        if 1800 <= (day := date.fromisoformat(text)).year < 9000:  # leaves room for date arithmetic
+            return day
+    raise PressboxError(f"{text!r} is not a date that Pressbox can use. Write it as YYYY-MM-DD.")
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ def test_data_flows_through_the_cut_and_no_odds_reach_a_champion(graph, sport):
     assert not {"market", "backtest"} & ancestors(graph, sport, "edition")
     tables = {name for step in all_steps(find_sport(sport).module("assets").graph) for name in step.tables}
     assert {"elo", "features", "backtest"} <= tables
+    assert ancestors(graph, sport, "warehouse") == tables - {"warehouse", "site"}
 
 
 def test_the_data_dictionary_is_current():

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from shared.home import parse_day
+
 
 class Format(StrEnum):
     table = "table"
@@ -15,13 +17,7 @@ class Format(StrEnum):
 
 
 def date_option(name: str, help: str) -> Any:
-    def day(text: str) -> date:
-        try:
-            return date.fromisoformat(text)
-        except ValueError:
-            raise typer.BadParameter(f"{text!r} is not a date. Write it as YYYY-MM-DD.") from None
-
-    return typer.Option(name, parser=day, metavar="DATE", help=help)
+    return typer.Option(name, parser=parse_day, metavar="DATE", help=help)
 
 
 HomeOption = Annotated[

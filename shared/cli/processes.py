@@ -21,13 +21,22 @@ def side_by_side(work: Callable[[Sport], Result], sports: Sequence[Sport]) -> li
     def apart(sport: Sport) -> Result | Exception:
         try:
             with ProcessPoolExecutor(1, get_context("spawn"), _end_with_parent) as process:
-                return process.submit(work, sport).result()
+                return process.submit(_work_and_leave, work, sport).result()
         except (PressboxError, OSError, BrokenExecutor) as error:
             return error
 
     workers = int(os.environ.get("PRESSBOX_WORKERS", 0)) or os.cpu_count()
     with ThreadPoolExecutor(workers) as threads:
         return list(threads.map(apart, sports))
+
+
+def _work_and_leave(work: Callable[[Sport], Result], sport: Sport) -> Result:
+    from joblib.externals.loky import get_reusable_executor
+
+    try:
+        return work(sport)
+    finally:
+        get_reusable_executor().shutdown()  # or this process would wait five minutes for its idle workers
 
 
 def _end_with_parent() -> None:

@@ -54,7 +54,7 @@ def as_asset(home: Home, sport: Sport, step: Step) -> dg.AssetsDefinition:
     keys = {name: dg.AssetKey([sport.name, name]) for name in step.tables}
     upstream = [dg.AssetKey([sport.name, name]) for name in (*step.inputs, *step.after)]
     store, defaults = f"{sport.name}_store", step.default_settings
-    checks = [dg.AssetCheckSpec("schema", asset=key, blocking=True) for key in keys.values() if not step.always]
+    checks = [dg.AssetCheckSpec("schema", asset=key, blocking=True) for key in keys.values()]
     if "health" in keys:
         checks += [dg.AssetCheckSpec(f"{league.name}_fit_to_publish", asset=keys["health"]) for league in sport.leagues]
 

@@ -13,7 +13,7 @@ from shared.data.tables import ByLeague, EditionDates, Findings, Market, Models,
 from shared.data.warehouse import update_warehouse
 from shared.errors import PressboxError
 from shared.evaluation.scoreboard import Scoreboard
-from shared.home import today
+from shared.home import parse_day, today
 from shared.orchestration.graph import Graph, Step
 from shared.orchestration.workspace import Workspace
 from shared.publishing import backtests
@@ -71,8 +71,10 @@ def all_steps(graph: Graph) -> list[Step]:
 
         return write_site(workspace.home, graph.sport)
 
-    needed = {name for step in steps for name in step.inputs}
-    last = [name for name in schemas if name not in needed]
+    # Back-test steps are missing from a weekly run, so their reading a table does not make the warehouse wait for it.
+    weekly = {name for step in steps if step.group != "backtest" for name in step.tables}
+    read = {name for step in steps for name in step.inputs if (name in weekly) == (step.group != "backtest")}
+    last = [name for name in schemas if name not in read]
     shown = [name for name in ("record", "scoreboard") if name in schemas]
     return [
         *steps,
@@ -90,7 +92,7 @@ def _opening(graph: Graph) -> list[Step]:
     def edition_dates(outcomes: pl.DataFrame, workspace: Workspace, settings: Dating) -> pl.DataFrame:
         """Each league's as-of date. Everything downstream sees only what was known before it."""
         default = today() if workspace.home.source.kind == "feeds" else None
-        return checks.edition_dates(outcomes, date.fromisoformat(settings.as_of) if settings.as_of else default)
+        return checks.edition_dates(outcomes, parse_day(settings.as_of) if settings.as_of else default)
 
     def health(outcomes: pl.DataFrame, edition_dates: pl.DataFrame, workspace: Workspace, **own: Any) -> pl.DataFrame:
         """What the checks on the data found. A blocking finding stops that league's edition."""

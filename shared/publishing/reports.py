@@ -8,7 +8,8 @@ import polars as pl
 from shared import atomic
 from shared.errors import PressboxError
 from shared.evaluation.metrics import scores
-from shared.home import Home
+from shared.home import Home, today
+from shared.publishing.editions import editions
 from shared.sport import Sport
 
 
@@ -40,6 +41,9 @@ def record_scores(record: pl.DataFrame, *by: str) -> pl.DataFrame:
 
 def record_findings(home: Home, sport: Sport, dates: pl.DataFrame, findings: pl.DataFrame) -> None:
     for league in (league.name for league in sport.leagues):
+        as_of = dates.filter(league=league)["as_of"].max()
+        if as_of and any(as_of < edition.as_of <= today() for edition in editions(home, league)):  # type: ignore[operator]
+            continue  # a replay says nothing of the present
         status = {
             "data_through": dates.filter(league=league)["data_through"].first(),
             "findings": findings.filter(league=league).drop("league").to_dicts(),

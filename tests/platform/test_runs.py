@@ -112,11 +112,12 @@ def test_a_broken_schema_fails_its_check_and_stores_nothing(home, monkeypatch):
     assert query(home, "from handball.rankings")["rating"].is_finite().all()
 
 
-def test_badly_broken_data_blocks_the_edition_and_says_why(home, tmp_path):
+def test_badly_broken_data_blocks_the_edition_and_says_why(home, data, tmp_path):
     upside_down = results().with_columns(pl.min_horizontal("home_score", 39).alias("home_score"), away_score=40)
     output = pressbox("run", "handball", "--data", write_league(tmp_path, upside_down), "--home", home, exit_code=1)
     assert "Home sides won only 0" in output
     assert len(list((home / "editions" / "handball").glob("rankings_*"))) == 3
+    pressbox("run", "handball", "--data", data, "--as-of", "2024-10-07", "--home", home)  # a replay does not clear it
     assert "home and away swapped (blocks)" in pressbox("status", "--home", home)
 
 
