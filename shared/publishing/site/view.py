@@ -106,6 +106,11 @@ class View:
             .to_dicts()
         )
 
+    @property
+    def winner(self) -> str | None:
+        """Who has won the title, once that is settled."""
+        return next((row["name"] for row in self.odds[:1] if row[self.odds_columns[-1].name] == 1), None)
+
 
 def _filled(columns: tuple[Column, ...], table: pl.DataFrame) -> list[Column]:
     return [column for column in columns if column.name in table and table[column.name].count()]
