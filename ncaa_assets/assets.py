@@ -93,7 +93,7 @@ def cut(games: Frame, teams: Frame, fields: Frame, edition_dates: Frame) -> tupl
     return games, fields, _this_season(fields, games), winners_and_losers(results)
 
 
-@graph.table(common.Findings, "clean")
+@graph.table(common.Findings, "edition")
 def findings(known_games: Frame, field: Frame, edition_dates: Frame) -> Frame:
     """Missing days, seasons and box scores, and what the bracket still lacks."""
     found = {

@@ -71,7 +71,7 @@ def matches(raw_games: Frame, edition_dates: Frame) -> Frame:
     )
 
 
-@graph.table(shared_tables.Findings, "clean")
+@graph.table(shared_tables.Findings, "edition")
 def findings(matches: Frame, unlinked_odds: Frame, edition_dates: Frame) -> Frame:
     """Missing weeks, odds that link to no result, and a new source whose players are not recognised."""
     from tennis_assets.matches import checks

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from shared.definitions import defs
+from shared.orchestration.graph import GROUPS
 from shared.orchestration.services import WORKSPACE
 from shared.orchestration.standard_steps import all_steps
 from shared.sport import find_sport
@@ -44,6 +45,13 @@ def test_data_flows_through_the_cut_and_no_odds_reach_a_champion(graph, sport):
     tables = {name for step in all_steps(find_sport(sport).module("assets").graph) for name in step.tables}
     assert {"elo", "features", "backtest"} <= tables
     assert ancestors(graph, sport, "warehouse") == tables - {"warehouse", "site"}
+
+
+@pytest.mark.parametrize("sport", SPORTS)
+def test_the_lineage_reads_forward_group_by_group(sport):
+    steps = all_steps(find_sport(sport).module("assets").graph)
+    stage = {name: GROUPS.index(step.group) for step in steps for name in step.tables}
+    assert not [(step.name, name) for step in steps for name in step.inputs if stage[name] > GROUPS.index(step.group)]
 
 
 def test_the_data_dictionary_is_current():

@@ -14,7 +14,7 @@ from shared.orchestration.graph import Fits
 c = pl.col
 
 
-@graph.table(Findings, "clean")
+@graph.table(Findings, "edition")
 def findings(games: pl.DataFrame, play_margins: pl.DataFrame, edition_dates: pl.DataFrame) -> pl.DataFrame:
     """Weeks without results, and games without plays."""
     return as_findings({LEAGUE: checks.examine(games, play_margins["game_id"], edition_dates["as_of"].item())})

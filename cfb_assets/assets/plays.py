@@ -69,7 +69,7 @@ def fitted_numbers(multinomial: Fits, play_champions: Fits) -> tuple[pl.DataFram
     return multinomial[LEAGUE].model.table, play_champions[LEAGUE].model.to_table().with_columns(league=pl.lit(LEAGUE))
 
 
-@graph.table(tables.Epa, "features")
+@graph.table(tables.Epa, "models")
 def epa(plays: pl.DataFrame, valued_games: pl.DataFrame, play_champions: Fits, win_gam: Fits) -> pl.DataFrame:
     """EPA and WPA for every known play, by the champions and by the published models."""
     if not play_champions:

@@ -67,7 +67,7 @@ def elo(games: pl.DataFrame, edition_dates: pl.DataFrame, settings: EloSettings)
     return team_elo(known_games(games, edition_dates["as_of"].item()), settings)
 
 
-@graph.table(tables.Findings, "clean")
+@graph.table(tables.Findings, "edition")
 def findings(
     games: pl.DataFrame,
     elo: pl.DataFrame,

@@ -1,11 +1,13 @@
 """Runs a sport's jobs in this process, in the instance that the UI shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from shared.errors import PressboxError
 from shared.home import Home
@@ -15,6 +17,7 @@ from shared.sport import Sport
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 LOCATION = {".dagster/repository": "__repository__@pressbox"}  # lists the run on its job's page
+PLAIN_ERRORS = ("PressboxError", "OSError", "PermissionError", "IOException", "OperationalError")
 ONCE_AT_THE_END = ("record", "warehouse", "site")
 
 
@@ -31,7 +34,7 @@ def publish(home: Home, sport: Sport, dates: Sequence[date | None], *, replay: b
     keys = job.asset_layer.executable_asset_keys
     edition_only = job.get_subset(asset_selection={key for key in keys if key.path[-1] not in ONCE_AT_THE_END})
     outcome = Outcome()
-    with open_instance(home) as instance:
+    with _recording(home) as instance:
         for place, as_of in enumerate(dates, start=1):
             config = edition_config(sport.name, as_of, replay=replay, download=place == 1)
             _execute(job if place == len(dates) else edition_only, instance, config, outcome)
@@ -43,9 +46,20 @@ def backtest(home: Home, sport: Sport) -> Outcome:
     if f"{sport.name}_backtests" not in [job.name for job in definitions.jobs or ()]:
         raise PressboxError(f"{sport.name} has no back-test.")
     outcome = Outcome()
-    with open_instance(home) as instance:
+    with _recording(home) as instance:
         _execute(definitions.resolve_job_def(f"{sport.name}_backtests"), instance, {}, outcome)
     return outcome
+
+
+@contextmanager
+def _recording(home: Home) -> Iterator[dg.DagsterInstance]:
+    try:
+        with open_instance(home) as instance:
+            yield instance
+    except OperationalError as error:
+        raise PressboxError(
+            f"Dagster cannot record the run ({error.orig}). Is the disk of {home.root} full?"
+        ) from error
 
 
 def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, config: Mapping[str, Any], outcome: Outcome) -> None:
@@ -63,7 +77,7 @@ def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, config: Mappin
         elif event.is_step_materialization and event.asset_key and event.asset_key.path[-1] == "edition":
             rows = event.materialization.metadata["preview"].records  # type: ignore[attr-defined]
             outcome.published += [(row.data["league"], date.fromisoformat(row.data["as_of"])) for row in rows]
-    outcome.errors += errors or ([] if result.success else ["The run was interrupted."])
+    outcome.errors += errors or ([] if result.success else ["The run was interrupted, or the disk is full."])
 
 
 def _explain(event: Any) -> str:
@@ -72,5 +86,4 @@ def _explain(event: Any) -> str:
     if failure := getattr(data, "user_failure_data", None):
         return failure.description
     cause = data.error.cause or data.error
-    of_the_machine = cause.cls_name in ("OSError", "PermissionError", "IOException", "PressboxError")
-    return cause.message.strip() if of_the_machine else cause.to_string()
+    return cause.message.strip() if cause.cls_name in PLAIN_ERRORS else cause.to_string()

@@ -112,7 +112,7 @@ def _opening(graph: Graph) -> list[Step]:
     return [
         Step(source_files, {"source_files": SourceFiles}, "raw", always=True),
         Step(edition_dates, {"edition_dates": EditionDates}, "clean", always=True),
-        Step(health, {"health": Findings}, "clean", always=True, more_inputs=own),
+        Step(health, {"health": Findings}, "edition", always=True, more_inputs=own),
     ]
 
 

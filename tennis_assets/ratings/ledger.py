@@ -5,6 +5,7 @@ Arrays are shaped [match, side]. A total never includes the match that it stands
 
 import numba
 import numpy as np
+import polars as pl
 
 UNSETTLED_DAYS = 2
 
@@ -47,7 +48,9 @@ def fading_ratio(
 def joint_key(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """One key for each pair of keys."""
     combined = first * (int(second.max(initial=0)) + 1) + second
-    return np.unique(combined, return_inverse=True)[1].reshape(combined.shape)
+    if combined.max(initial=0) < 4 * combined.size:  # few enough to index a table as they are
+        return combined
+    return pl.Series(combined.ravel()).rank("dense").cast(pl.Int64).to_numpy(writable=True).reshape(combined.shape)
 
 
 def _flat(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -90,9 +93,12 @@ def _window_sum(values: np.ndarray, chain: np.ndarray, day: np.ndarray, days: fl
 
 @numba.njit(cache=True)
 def _skip_recent(chain: np.ndarray, day: np.ndarray, days: int) -> np.ndarray:
-    earlier = chain.copy()
+    earlier, other_day = chain.copy(), chain.copy()
     for entry, last in enumerate(chain):
+        # Stepping over a whole day at once, as a busy day can have thousands of entries with one key.
+        if last >= 0 and day[entry // 2] == day[last // 2]:
+            other_day[entry] = other_day[last]
         while last >= 0 and day[entry // 2] - day[last // 2] <= days:
-            last = chain[last]
+            last = other_day[last]
         earlier[entry] = last
     return earlier

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import resource
 import time
 from itertools import count
 
@@ -83,6 +84,17 @@ def test_the_disk_fills_at_each_write_of_a_run(home, monkeypatch):
         assert "Traceback" not in output
         assert_whole(home)
     assert room > 8
+    assert_recovers(home)
+
+
+@pytest.mark.parametrize("largest_file", [0, 100_000, 1_000_000])
+def test_the_databases_cannot_grow(home, largest_file):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+
+    output = finish(start("run", "handball", "--as-of", "2024-10-07", "--home", home, preexec_fn=limit), exit_code=1)
+    assert "Error" in output
+    assert "Traceback" not in output
     assert_recovers(home)
 
 
