@@ -15,6 +15,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
 parser.add_argument("--data", type=Path, required=True, help="real history for the four sports")
 parser.add_argument("--home", type=Path, help="a new folder in which to keep the home that `commands` builds")
+parser.add_argument("--grow", action="append", metavar="SPORT", help="limit `growth` to this sport")
 arguments = parser.parse_args()
 if unknown := set(arguments.parts) - set(PARTS):
     parser.error(f"unknown part {unknown.pop()}")
@@ -29,4 +30,4 @@ with TemporaryDirectory() as name:
     if "kernels" in parts:
         kernels.run(arguments.data.resolve(), home)
     if "growth" in parts:
-        growth.run(scratch, ["nba", "tennis", "ncaa", "cfb"])
+        growth.run(scratch, arguments.grow or ["nba", "tennis", "ncaa", "cfb"])

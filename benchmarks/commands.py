@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks import ui
 from benchmarks.measure import header, pressbox, row
 from shared.home import Home
 from shared.publishing.editions import find_edition
@@ -80,6 +81,7 @@ def run(data: Path, home: Path, scratch: Path) -> None:
     players.head(128).write_csv(scratch / "draw.csv")
     timed("tennis draw draw.csv", "`tennis draw`, 128 players")
     timed(f"cfb game {pressbox('sql', 'select max(game_id) from cfb.epa', '--home', home).output.split()[-1]}")
+    ui.run({"demo": scratch / "demo", "real data": home})
 
 
 def without_last_week(data: Path, copy: Path) -> Path:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from statistics import NormalDist
 
 import polars as pl
 
@@ -113,9 +112,7 @@ def _spreads(games: pl.DataFrame) -> list[pl.DataFrame]:
         return []
     if "margin_sd" not in games:
         raise row_error(games, "this league has no margin model, so spreads cannot be priced.")
-    # Centred on the published chance of winning, so that a spread of 0 and the moneyline cannot disagree.
-    lead = games["p_a"].clip(1e-6, 1 - 1e-6).map_elements(NormalDist().inv_cdf, pl.Float64)
-    covers = pl.lit(pl.Series(normal_cdf(lead + games["home_spread"] / games["margin_sd"])))
+    covers = pl.lit(pl.Series(normal_cdf((games["margin"] + games["home_spread"]) / games["margin_sd"])))
     games = games.with_columns(pl.col("home_spread_odds", "away_spread_odds").fill_null(USUAL_SPREAD_ODDS))
     return _both_sides(games, "spread", "home_spread_odds", "away_spread_odds", covers, pl.col("home_spread"))
 

@@ -14,8 +14,10 @@ from shared.sport import League
 
 
 def price(_, pairings):
-    """Side a wins 60% of games at home."""
-    return pairings.with_columns(p_a=pl.when("neutral").then(0.5).otherwise(0.6), margin_sd=10.0)
+    """At home, side a wins 60% of games, and by three points on average."""
+    return pairings.with_columns(
+        p_a=pl.when("neutral").then(0.5).otherwise(0.6), margin=3.0 * ~pl.col("neutral"), margin_sd=10.0
+    )
 
 
 @pytest.fixture
@@ -48,10 +50,10 @@ def test_the_stake_is_capped(priced):
     assert priced("home,away,home_odds,away_odds\nHBR,Uplands,2.0,1.8\n", cap=0.02)["stake"].max() == 0.02
 
 
-def test_a_spread_agrees_with_the_moneyline_at_zero_and_is_harder_for_the_favourite(priced):
-    table = priced("home,away,spread,neutral\nHBR,Uplands,0,no\nHBR,Uplands,-10,yes\n")
-    assert table["our_probability"].to_list() == pytest.approx([0.6, 0.4, NormalDist().cdf(-1), NormalDist().cdf(1)])
-    assert table["line"].to_list() == [0, 0, -10, 10]
+def test_a_spread_at_our_own_margin_is_a_coin_toss(priced):
+    table = priced("home,away,spread,neutral\nHBR,Uplands,-3,no\nHBR,Uplands,-10,yes\n")
+    assert table["our_probability"].to_list() == pytest.approx([0.5, 0.5, NormalDist().cdf(-1), NormalDist().cdf(1)])
+    assert table["line"].to_list() == [-3, 3, -10, 10]
 
 
 @pytest.mark.parametrize(
