@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 import cloudpickle
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from shared import atomic
 from shared.fingerprints import code_version, fingerprint, frame_hash
@@ -85,7 +86,7 @@ class Tracker:
             fit = pickle.loads(cached.read_bytes())
             self.runs.append(fit.run)
             return fit
-        model = train(data)
+        model = train_repeatably(train, data)
         fit = Fit(model, self.log(name, league, report(model), data, params=params, model=model))
         atomic.write_bytes(cached, cloudpickle.dumps(fit))
         return fit
@@ -126,6 +127,12 @@ class Tracker:
     def version(self) -> str:
         """Changes with the code, and when earlier runs can no longer be found."""
         return fingerprint(code_version(self.sport.package), self.home.tracking_identity())
+
+
+def train_repeatably(train: Callable[[pl.DataFrame], M], data: pl.DataFrame) -> M:
+    """On one BLAS thread. Their number changes the last digits, which training a network blows up."""
+    with threadpool_limits(1, "blas"):
+        return train(data)
 
 
 def flatten(params: Any, prefix: str = "") -> dict[str, Any]:

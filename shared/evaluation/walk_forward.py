@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from shared.evaluation.metrics import scores
-from shared.evaluation.tracking import M, Report, Tracker
+from shared.evaluation.tracking import M, Report, Tracker, train_repeatably
 from shared.parallel import fan_out
 
 GAME_COLUMNS = ("season", "date", "event_id", "a_id", "b_id", "a_won")
@@ -45,7 +45,7 @@ def cross_validate(
     """
 
     def run_fold(fold: Fold) -> tuple[M, np.ndarray, Report]:
-        model, test = train(data.filter(fold.train)), data.filter(fold.test)
+        model, test = train_repeatably(train, data.filter(fold.train)), data.filter(fold.test)
         forecasts = model.predict(test.drop(label))
         return model, forecasts, report(test, forecasts) | (describe(model) if describe else Report())
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from sklearn import metrics as sklearn
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from shared.evaluation import markets, metrics
 from shared.evaluation.scoreboard import scoreboard
@@ -108,6 +109,14 @@ def test_each_season_is_fitted_on_earlier_ones_and_folds_nest_and_load(tracker):
     assert {item.path for item in store.client.list_artifacts(last.info.run_id)} == {"model", "calibration.png"}
     loaded = mlflow.pyfunc.load_model(f"{last.info.artifact_uri}/model")
     assert loaded.predict(GAMES.drop("a_won").to_pandas())[0] == 0.75
+
+
+def test_a_fit_does_not_depend_on_the_number_of_cores(tracker):
+    def threads(_):
+        return HomeRate(max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"))
+
+    with threadpool_limits(2, "blas"):
+        assert tracker.fit("threads", "test", threads, GAMES, report=lambda _: Report()).model.rate == 1
 
 
 def test_a_fit_is_reused_until_its_data_or_settings_change(tracker):
