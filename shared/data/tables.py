@@ -16,14 +16,17 @@ class ByLeague(dy.Schema):
     league = dy.String(description="The league's short name.")
 
 
-class TeamGames(ByLeague):
-    season = dy.Int32(description="The season.")
+class Fixture(ByLeague):
     date = dy.Date(description="The game's US Eastern day.")
     home_id = dy.String(description="The home team's id.")
     away_id = dy.String(description="The away team's id.")
     home_team = dy.String(description="The home team, if only in name.")
     away_team = dy.String(description="The away team.")
     neutral = dy.Bool(description="Whether the ground is neutral.")
+
+
+class TeamGames(Fixture):
+    season = dy.Int32(description="The season.")
     home_score = dy.Int32(nullable=True, min=0, description="The home team's score. Null until it is known.")
     away_score = dy.Int32(nullable=True, min=0, description="The away team's score.")
 
@@ -83,13 +86,7 @@ class Rankings(ByLeague):
     rating = dy.Float64(description="The champion's rating.")
 
 
-class Predictions(ByLeague):
-    date = dy.Date(description="The game's US Eastern day.")
-    home_id = dy.String(description="The home team's id.")
-    away_id = dy.String(description="The away team's id.")
-    home_team = dy.String(description="The home team, if only in name.")
-    away_team = dy.String(description="The away team.")
-    neutral = dy.Bool(description="Whether the ground is neutral.")
+class Predictions(Fixture):
     home_team_prob_win = dy.Float64(min=0, max=1, description="The champion's chance of a home win.")
     home_margin = dy.Float64(nullable=True, description="The expected home margin, in points.")
 

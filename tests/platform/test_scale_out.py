@@ -95,7 +95,7 @@ def postgres():
 
         call("initdb", "--no-sync", "-A", "trust", "-U", "pressbox", "-E", "UTF8")
         call("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder}")
-        yield f"postgresql://pressbox@127.0.0.1:{port}/postgres"
+        yield f"postgresql+psycopg2://pressbox@127.0.0.1:{port}/postgres"
         call("pg_ctl", "stop", "-m", "immediate")
 
 
