@@ -54,6 +54,7 @@ def test_a_click_in_the_ui_materializes_and_mlflow_answers(home, browser):
         page.set_default_timeout(120_000)
         page.goto(f"{dagster}/assets/handball/source_files")
         page.get_by_role("button", name="Materialize").first.click()
+        page.get_by_text("Launched run").wait_for()
         assert eventually(built.exists)
         models = httpx.get(f"{mlflow}/api/2.0/mlflow/registered-models/search").json()["registered_models"]
         assert [model["name"] for model in models] == ["handball-champion"]
