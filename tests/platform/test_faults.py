@@ -89,10 +89,9 @@ def test_the_disk_fills_at_each_write_of_a_run(home, monkeypatch):
 
 @pytest.mark.parametrize("largest_file", [0, 100_000, 1_000_000])
 def test_the_databases_cannot_grow(home, largest_file):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-
-    output = finish(start("run", "handball", "--as-of", "2024-10-07", "--home", home, preexec_fn=limit), exit_code=1)
+    process = start("run", "handball", "--as-of", "2024-10-07", "--home", home)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (largest_file, largest_file))
+    output = finish(process, exit_code=1)
     assert "Error" in output
     assert "Traceback" not in output
     assert_recovers(home)

@@ -20,7 +20,8 @@ def up(home, stop_with, **environment):
         assert any("Ctrl-C stops everything" in line for line in process.stdout)
         yield f"http://127.0.0.1:{port}", f"http://127.0.0.1:{mlflow_port}"
         family = psutil.Process(process.pid).children(recursive=True)
-        listening = [link.laddr.ip for child in family for link in child.net_connections() if link.status == "LISTEN"]
+        pids = {child.pid for child in family}
+        listening = [link.laddr.ip for link in psutil.net_connections() if link.pid in pids and link.status == "LISTEN"]
     finally:
         process.send_signal(stop_with)
         finish(process)
