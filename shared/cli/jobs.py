@@ -92,8 +92,9 @@ def _backtest(home: Home, sport: Sport) -> "Outcome":
 
 
 def _demonstrate(home: Home, sport: Sport) -> "Outcome":
-    today = sport.module("demo").TODAY
-    return _publish(home, sport, [today - timedelta(weeks=back) for back in range(DEMO_REPLAYS, -1, -1)])
+    from shared.ratings.ranking import weeks_before
+
+    return _publish(home, sport, weeks_before(sport.module("demo").TODAY, DEMO_REPLAYS))
 
 
 def _show_editions(home: Home, _: Sport, outcome: "Outcome") -> None:

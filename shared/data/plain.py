@@ -6,9 +6,10 @@ from shared.data.cells import BLANK_VALUES
 from shared.data.layouts import Layout
 from shared.data.names import fold
 from shared.data.reading import read_all, row_error
+from shared.data.sides import SIDES
 from shared.evaluation.markets import decimal_odds
 
-SIDES = {"home": ("home_team", "player_a", "player_1"), "away": ("away_team", "visitor", "player_b", "player_2")}
+SIDE_ALIASES = {"home": ("home_team", "player_a", "player_1"), "away": ("away_team", "visitor", "player_b", "player_2")}
 PRICES = {"home_odds": pl.String, "away_odds": pl.String, "home_spread": pl.Float64}
 PRICE_ALIASES = {
     "home_odds": ("home_moneyline", "home_ml", "odds_a", "odds_1"),
@@ -20,14 +21,15 @@ RESULTS = Layout(
     "plain results",
     {"date": pl.Date, "home": pl.String, "away": pl.String, "home_score": pl.Int64, "away_score": pl.Int64},
     optional={"season": pl.Int64, "neutral": pl.Boolean, "league": pl.String},
-    aliases=SIDES | {"home_score": ("home_points",), "away_score": ("away_points",), "neutral": ("neutral_site",)},
+    aliases=SIDE_ALIASES
+    | {"home_score": ("home_points",), "away_score": ("away_points",), "neutral": ("neutral_site",)},
     filled=("date", "home", "away"),
 )
 ODDS = Layout(
     "plain odds",
     {"date": pl.Date, "home": pl.String, "away": pl.String},
     optional=PRICES | {"league": pl.String},
-    aliases=SIDES | PRICE_ALIASES,
+    aliases=SIDE_ALIASES | PRICE_ALIASES,
     any_of=("home_odds", "home_spread"),
     filled=("date", "home", "away"),
 )

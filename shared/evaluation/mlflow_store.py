@@ -62,8 +62,8 @@ class MlflowStore:
         report: Report,
         model: Model | None,
         parent_id: str | None,
-    ) -> tuple[str, str | None]:
-        """Write one run, and return its id and its model's URI."""
+    ) -> str:
+        """Write one run, and return its id."""
         tags = {**tags, "mlflow.parentRunId": parent_id} if parent_id else tags
         run_id = self.client.create_run(self.experiment, tags=tags, run_name=name).info.run_id
         metrics = {key: float(value) for key, value in report.metrics.items() if math.isfinite(value)}
@@ -83,7 +83,7 @@ class MlflowStore:
                 mlflow.pyfunc.save_model(Path(scratch, "model"), python_model=_Loadable(model), pip_requirements=needs)
             self.client.log_artifacts(run_id, scratch)
         self.client.set_terminated(run_id)
-        return run_id, None if model is None else f"runs:/{run_id}/model"
+        return run_id
 
     def register(self, name: str, run_id: str, *, champion: bool) -> None:
         if not self.client.search_registered_models(f"name = '{name}'"):

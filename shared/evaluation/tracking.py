@@ -46,7 +46,6 @@ class Run:
     url: str
     data_hash: str
     report: Report
-    model_uri: str | None
 
 
 @dataclass(frozen=True)
@@ -107,10 +106,8 @@ class Tracker:
         settings = flatten(params) | {"data_hash": data_hash, "data_rows": data.height}
         tags = {"league": league, "model": name, "code_version": code_version(self.sport.package)}
         tags["source"] = self.home.source.kind
-        run_id, model_uri = self.store.log(
-            f"{league} {name}", settings, tags, report, model, parent.id if parent else None
-        )
-        run = Run(name, league, run_id, self.store.url(run_id), data_hash, report, model_uri)
+        run_id = self.store.log(f"{league} {name}", settings, tags, report, model, parent.id if parent else None)
+        run = Run(name, league, run_id, self.store.url(run_id), data_hash, report)
         if parent is None:
             self.runs.append(run)
         return run
