@@ -37,7 +37,7 @@ def rate(
         also=list(COMPONENTS),
         groups=teams.select("season", "id", group="conference"),
         states_on=days,
-        covariances=False,
+        compact=True,
     )
     seasons = pl.DataFrame({"date": list(days), "season": list(days.values())}).cast({"season": pl.Int32})
     form = pl.concat(_form(filtered.states[day], day) for day in sorted(days)).join(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from shared.evaluation.metrics import scores
+from shared.evaluation.metrics import chance_scores, scores
 from shared.evaluation.tracking import M, Report, Tracker, train_repeatably
 from shared.parallel import fan_out
 
@@ -40,12 +40,12 @@ class Fold(NamedTuple):
     test: pl.Expr
 
 
-def forecast_report(games: pl.DataFrame, p_a: np.ndarray) -> Report:
-    """Scores and a calibration curve against the column `a_won`."""
+def forecast_report(games: pl.DataFrame, p_a: np.ndarray, *, brief: bool = False) -> Report:
+    """Scores and a calibration curve against the column `a_won`. An edition's is `brief`: without F1 and AUC."""
     from shared.evaluation.plots import calibration_chart
 
     curve = calibration_chart("Calibration", {"model": (p_a, games["a_won"])})
-    return Report(scores(p_a, games["a_won"]), {"calibration": curve})
+    return Report((chance_scores if brief else scores)(p_a, games["a_won"]), {"calibration": curve})
 
 
 def last_season_report(games: pl.DataFrame, train: Callable[[pl.DataFrame], M]) -> Report:
@@ -54,7 +54,7 @@ def last_season_report(games: pl.DataFrame, train: Callable[[pl.DataFrame], M]) 
     earlier, test = games.filter(~last), games.filter(last)
     if earlier.is_empty():
         return Report()
-    return forecast_report(test, train_repeatably(train, earlier).predict(test.drop("a_won")))
+    return forecast_report(test, train_repeatably(train, earlier).predict(test.drop("a_won")), brief=True)
 
 
 def cross_validate(

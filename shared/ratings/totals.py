@@ -77,14 +77,12 @@ def rate_totals(
         won_by=c("home_score") - c("away_score"),
         **{name: pl.when(PLAYED).then(measure.cast(pl.Float64)) for name, measure in measures.items()},
     )  # fmt: skip
-    foreseen, seen = (
-        sum(_in_force(lineups, rows.select("date", id=f"{side}_id"), columns) for side in SIDES)
-        for columns in (expected, active)
-    )
+    home, away = (_in_force(lineups, rows.select("date", id=f"{side}_id"), expected + active) for side in SIDES)
+    foreseen, seen = np.hsplit(home + away, 2)
     rows = rows.with_columns(
         *map(_above_usual, measures),
         mismatch=c("gap").fill_null(0) ** 2,
-        **{name: np.asarray(seen)[:, place] for place, name in enumerate(active)},
+        **{name: seen[:, place] for place, name in enumerate(active)},
     )
     filtered = filter_margins(
         rows, _filter(settings), _effects(settings, active),
@@ -153,8 +151,9 @@ def _in_force(lineups: pl.DataFrame, teams: pl.DataFrame, columns: list[str]) ->
     """Each team's latest line-up by its `date`, or zeros."""
     if not columns:
         return np.zeros((len(teams), 0))
-    latest = teams.join_asof(lineups, on="date", by="id", check_sortedness=False)
-    return latest.select(c(columns).cast(pl.Float64).fill_null(0)).to_numpy()
+    dated = lineups.select("date", "id").with_row_index("row")
+    rows = teams.join_asof(dated, on="date", by="id", check_sortedness=False)["row"]
+    return lineups.select(c(columns).gather(rows).cast(pl.Float64).fill_null(0)).to_numpy()
 
 
 def _above_usual(measure: str) -> pl.Expr:

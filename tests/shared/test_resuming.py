@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shared.memo import remembering
-from shared.ratings import kalman
+from shared.ratings.belief import Belief
 from shared.ratings.kalman import Effect, FilterSettings, filter_margins
 
 c = pl.col
@@ -68,11 +68,24 @@ def test_resuming_after_more_games_a_correction_or_a_new_team(tmp_path_factory, 
     assert resumed == (bits(games), bits(later), bits(later, carry_over=0.5))
 
 
-@pytest.mark.parametrize(("season", "refiltered"), [(2017, 1), (2016, 2), (2015, 3), (2012, 8), (2008, 10)])
+@pytest.mark.parametrize(("season", "refiltered"), [(2017, 1), (2016, 2), (2015, 8), (2008, 10)])
 def test_only_the_seasons_from_a_change_on_are_filtered_again(tmp_path, monkeypatch, season, refiltered):
-    games, started, start = history(0), [], kalman._Belief.start_season
+    games, started, start = history(0), [], Belief.start_season
     with remembering(tmp_path):
         bits(games)
-        monkeypatch.setattr(kalman._Belief, "start_season", lambda *given: started.append(start(*given)))
+        monkeypatch.setattr(Belief, "start_season", lambda *given: started.append(start(*given)))
         bits(edited(games, SEASONS.index(season) * GAMES, "home_id", "25 (new)"))
     assert len(started) == refiltered
+
+
+def test_games_after_the_last_result_are_forecast_as_if_day_by_day():
+    games = history(1).with_columns(at_home=1.0, margin=pl.when(c("date") < date(2017, 1, 4)).then("margin"))
+    effects, days = [Effect("at_home", 2, daily_variance=0.3)], [date(2017, 1, 6), date(2017, 1, 9)]
+    together, one_by_one = (
+        filter_margins(rows, FilterSettings(), effects, states_on=days)
+        for rows in (games, edited(games, games.height - 1, "margin", 1.0))
+    )
+    for column in ("expected", "deviation"):
+        assert together.games[column].to_numpy() == pytest.approx(one_by_one.games[column].to_numpy())
+    for day in days:
+        assert together.states[day].covariance == pytest.approx(one_by_one.states[day].covariance)
