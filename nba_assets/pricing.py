@@ -1,14 +1,13 @@
 """The one way from ratings to a game's forecast, for editions, look-ups and the registered model."""
 
 from datetime import date, timedelta
-from statistics import NormalDist
 
 import polars as pl
 
 from nba_assets.players.minutes import HORIZONS, lineup_strength
 from shared.data.sides import SIDES
 from shared.publishing.editions import Edition
-from shared.ratings.normal import win_chance, win_chance_of
+from shared.ratings.normal import normal_quantile, win_chance, win_chance_of
 from shared.ratings.pricing import price_scheduled
 
 c = pl.col
@@ -84,8 +83,9 @@ def repriced(edition: Edition, priced: pl.DataFrame, players: pl.DataFrame) -> p
     usual, changed = (
         between_rested_teams(edition, one, priced)["margin"] for one in (stored_players(edition), players)
     )
-    quantile = pl.Series(map(NormalDist().inv_cdf, priced["p_a"].clip(1e-6, 1 - 1e-6)))
+    quantile = normal_quantile(priced["p_a"].clip(1e-6, 1 - 1e-6))
     deviation = edition.table("team_ratings")["deviation"][0]
     return priced.with_columns(
-        margin=c("margin") + changed - usual, p_a=win_chance(quantile * deviation + changed - usual, deviation)
+        margin=c("margin") + changed - usual,
+        p_a=win_chance(changed - usual + pl.Series(quantile * deviation), deviation),
     )

@@ -51,11 +51,11 @@ class Series(NamedTuple):
 
 @dataclass
 class Tournament:
-    """Plays out pairings given as seasons x pairings arrays of teams, keeping every result that is known."""
+    """Plays out pairings given as pairings x seasons arrays of teams, keeping every result that is known."""
 
     known: Postseason
     wins: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
-    """Whether a beats b in one game, given the expected margin."""
+    """Whether a beats b in each game of a series, given the expected margins."""
     played: list[Series] = field(default_factory=list)
 
     def play(self, a: np.ndarray, b: np.ndarray, round_: int) -> tuple[np.ndarray, np.ndarray]:
@@ -66,9 +66,10 @@ class Tournament:
         known = self.known
         needed = wins_needed(known.season, first_round=round_ == 1) if round_ else 1
         a_wins, length = np.zeros((2, *a.shape), np.int8)
-        for game in range(2 * needed - 1):
+        margins = known.margins[round_, : 2 * needed - 1].reshape(2 * needed - 1, -1)
+        for game, won in enumerate(self.wins(a, b, margins.take(a * len(known.series_host) + b, axis=1))):
             length += (a_wins < needed) & (game - a_wins < needed)
-            a_wins += self.wins(a, b, known.margins[round_, game][a, b])
+            a_wins += won
         # Being drawn in a later round settles it, even where the feed lacks the deciding game.
         a_went_on, b_went_on = known.series_drawn[a] > round_, known.series_drawn[b] > round_
         a_won = np.where(a_went_on != b_went_on, a_went_on, a_wins >= needed)
@@ -87,15 +88,15 @@ class Tournament:
 
     def conference(self, seeds: np.ndarray) -> list[np.ndarray]:
         """The teams left at the start of each round, ending with the conference's champion."""
-        entrants = seeds[:, :8]
+        entrants = seeds[:8]
         if self.known.season >= FIRST_PLAY_IN:
-            winners, losers = self.play(seeds[:, [6, 8]], seeds[:, [7, 9]], 0)
-            eighth, _ = self.play(losers[:, :1], winners[:, 1:], 0)
-            entrants = np.hstack([seeds[:, :6], winners[:, :1], eighth])
-        left, alive = [entrants], np.broadcast_to(BRACKET_ORDER, entrants.shape)
-        while alive.shape[1] > 1:
-            higher, lower = np.minimum(alive[:, ::2], alive[:, 1::2]), np.maximum(alive[:, ::2], alive[:, 1::2])
-            a, b = np.take_along_axis(entrants, higher, 1), np.take_along_axis(entrants, lower, 1)
+            winners, losers = self.play(seeds[[6, 8]], seeds[[7, 9]], 0)
+            eighth, _ = self.play(losers[:1], winners[1:], 0)
+            entrants = np.vstack([seeds[:6], winners[:1], eighth])
+        left, alive = [entrants], np.array(BRACKET_ORDER)[:, None]
+        while len(alive) > 1:
+            higher, lower = np.minimum(alive[::2], alive[1::2]), np.maximum(alive[::2], alive[1::2])
+            a, b = np.take_along_axis(entrants, higher, 0), np.take_along_axis(entrants, lower, 0)
             winners, _ = self.play(a, b, len(left))
             alive = np.where(winners == a, higher, lower)
             left.append(winners)
@@ -103,9 +104,10 @@ class Tournament:
 
     def rounds(self, seeds: list[np.ndarray], record: np.ndarray) -> list[np.ndarray]:
         """The teams that reach each of ROUNDS. The better `record` has home court in the finals."""
-        left = [np.hstack(pair) for pair in zip(*map(self.conference, seeds), strict=True)]
-        finalists = np.take_along_axis(left[-1], np.argsort(-np.take_along_axis(record, left[-1], 1), axis=1), 1)
-        return [*left, self.play(finalists[:, :1], finalists[:, 1:], 4)[0]]
+        left = [np.vstack(pair) for pair in zip(*map(self.conference, seeds), strict=True)]
+        east, west = np.take_along_axis(record, left[-1], 0)
+        finalists = np.where(east >= west, left[-1], left[-1][::-1])
+        return [*left, self.play(finalists[:1], finalists[1:], 4)[0]]
 
 
 def seeds_as_drawn(seeds: np.ndarray, win_rate: np.ndarray, known: Postseason) -> np.ndarray:
@@ -119,8 +121,8 @@ def seeds_as_drawn(seeds: np.ndarray, win_rate: np.ndarray, known: Postseason) -
         orders |= dict.fromkeys(swapped)
     options = np.array(list(orders))
     trial = Tournament(known, lambda a, b, margin: margin > 0)
-    trial.conference(options)
+    trial.conference(options.T)
     drawn = [host | host.T for host in (known.play_in_host, known.series_host)]
-    explained = sum(drawn[min(series.round, 1)][series.a, series.b].sum(axis=1) for series in trial.played)
+    explained = sum(drawn[min(series.round, 1)][series.a, series.b].sum(axis=0) for series in trial.played)
     against_the_records = np.abs(win_rate[options] - win_rate[seeds]).sum(axis=1).round(6)
     return options[np.lexsort((against_the_records, -explained))[0]]

@@ -5,13 +5,12 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtri
 
 from nba_assets.franchises import season_length
 from nba_assets.season.playoffs import HOME_COURT, ROUNDS, SEEDS, Postseason, Tournament, seeds_as_drawn
 from nba_assets.season.standings import Records, protected_seeds, seeding
 from shared.data.sides import PLAYED
-from shared.ratings.normal import win_chance_of
+from shared.ratings.normal import normal_quantile, win_chance_of
 from shared.simulation.season import Schedule, Seasons, simulate
 from shared.simulation.standings import histogram
 
@@ -80,53 +79,49 @@ def lay_out_postseason(teams: pl.DataFrame, games: pl.DataFrame, ratings: pl.Dat
         host[first["home"], first["away"]] = True
         at_home = np.array(HOME_COURT)[:, None, None] != host.T
         margins[rounds] += np.where(at_home, advantage[:, None], -advantage)
-        for game, home, away, chance in known.filter(c("game") < 7).select("game", "home", "away", "chance").rows():
-            margins[rounds, game, home, away] = deviation * ndtri(chance)
-            margins[rounds, game, away, home] = -deviation * ndtri(chance)
+        game, home, away, chance = known.filter(c("game") < 7).select("game", "home", "away", "chance")
+        margins[rounds, game, home, away] = deviation * normal_quantile(chance)
+        margins[rounds, game, away, home] = -deviation * normal_quantile(chance)
         hosts.append(host)
     return Postseason(games["season"][0], margins.astype(np.float32), *hosts)
 
 
 def final_seeds(season: Season, beat: np.ndarray, win_rate: np.ndarray, lots: np.ndarray) -> list[np.ndarray]:
-    """For each conference, seasons x seeds."""
+    """For each conference, seeds x seasons."""
     if season.settled_seeds is not None:
-        return [np.broadcast_to(seeds, (len(win_rate), len(seeds))) for seeds in season.settled_seeds]
-    last_resort = season.point_differential + lots.argsort(axis=1) / lots.shape[1]
+        return [seeds[:, None].repeat(lots.shape[1], axis=1) for seeds in season.settled_seeds]
+    last_resort = (season.point_differential + 1e-9 * np.arange(len(lots)))[:, None] + lots / 2
     seeds = []
     for team in season.conferences:
-        among = beat[team[:, None], team].transpose(2, 0, 1)
-        records = Records(win_rate[:, team], among, season.division[team], last_resort[:, team])
+        records = Records(win_rate[team], beat[team[:, None], team], season.division[team], last_resort[team])
         seeds.append(team[seeding(records, protected_seeds(season.postseason.season))])
     return seeds
 
 
 def count(season: Season, seasons: Seasons) -> dict[str, np.ndarray]:
     """How often each team reaches each win total, seed and round, and how each series goes."""
-    length, wins = season.schedule.games(), seasons.wins()
+    length, beat = season.schedule.games(), seasons.beat()
+    wins = beat.sum(axis=1, dtype=np.int16)
     counts = {"wins": histogram(wins[:-1], int(length[:-1].max()) + 1)}
     if not season.conferences:
         return counts
-    size, win_rate, lots = len(length), wins.T / np.maximum(length, 1), seasons.lots().T
-    seeds = final_seeds(season, seasons.beat(), win_rate, lots)
-    tournament = Tournament(
-        season.postseason, lambda a, b, margin: seasons.play(a.T, b.T, margin.T, season.deviation).T
-    )
+    size, win_rate, lots = len(length), wins / np.maximum(length, 1)[:, None], seasons.lots()
+    seeds = final_seeds(season, beat, win_rate.astype(np.float32), lots)
+    tournament = Tournament(season.postseason, partial(seasons.play, deviation=season.deviation))
     reached = tournament.rounds(seeds, win_rate + 1e-6 * lots)
     places = np.zeros((size, len(SEEDS)))
     for conference in seeds:
-        places[:, : conference.shape[1]] += histogram(conference.T[: len(SEEDS)], size).T
+        places[:, : len(conference)] += histogram(conference[: len(SEEDS)], size).T
     rounds = np.column_stack([np.bincount(teams.ravel(), minlength=size) for teams in reached])
     return counts | {"seeds": places[:-1], "rounds": rounds[:-1], "series": tournament.series_counts()}
 
 
 def seeds_by_record(season: Season) -> tuple[list[np.ndarray], np.ndarray]:
     """Each conference's order, were the season to end today, and every team's win rate."""
-    schedule, size = season.schedule, len(season.point_differential)
-    beat = np.zeros((size, size))
-    np.add.at(beat, (schedule.home, schedule.away), schedule.result == 1)
-    np.add.at(beat, (schedule.away, schedule.home), schedule.result == 0)
+    beat = season.schedule.beat()
     win_rate = beat.sum(axis=1) / np.maximum((beat + beat.T).sum(axis=1), 1)
-    return [seeds[0] for seeds in final_seeds(season, beat[:, :, None], win_rate[None], np.zeros((1, size)))], win_rate
+    seeds = final_seeds(season, beat[:, :, None], win_rate[:, None], np.zeros((len(beat), 1)))
+    return [conference[:, 0] for conference in seeds], win_rate
 
 
 def with_settled_seeds(season: Season) -> Season:

@@ -1,76 +1,53 @@
 """The league's tiebreakers, applied to many simulated seasons at once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-
-# Given the season of each tie (ties x 1) and its teams (ties x size), the criteria in order; more is better.
-Criteria = Callable[[np.ndarray, np.ndarray], list[np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Records:
-    """Final records of one conference's teams, in each of many seasons."""
+    """Final records of one conference's teams. The last axis of each array but `division` is the season."""
 
-    win_rate: np.ndarray  # seasons x teams, against everyone
-    beat: np.ndarray  # seasons x teams x teams: wins of one over the other
-    division: np.ndarray  # teams
-    last_resort: np.ndarray  # seasons x teams, all different: point differential, then lots
+    win_rate: np.ndarray  # by team, against everyone
+    beat: np.ndarray  # teams x teams: wins of one over the other
+    division: np.ndarray
+    last_resort: np.ndarray  # by team, all different: point differential, then lots
 
-    @cached_property
-    def meetings(self) -> np.ndarray:
-        """Games between each pair, which the schedule fixes for every season."""
-        return self.beat[0] + self.beat[0].T
 
-    def _rate_against(self, season: np.ndarray, teams: np.ndarray, counted: np.ndarray) -> np.ndarray:
-        wins = np.einsum("gtk,gtk->gt", self.beat[season, teams], counted[teams])
-        return wins / np.maximum((self.meetings * counted).sum(axis=1), 1)[teams]
-
-    def criteria(self, season: np.ndarray, teams: np.ndarray, leaders: np.ndarray | None = None) -> list[np.ndarray]:
-        """Head to head, leading a division, division record, conference record, then point differential.
-
-        With three or more teams, leading a division comes before head to head.
-        """
-        us, them = teams[:, :, None], teams[:, None, :]
-        head_to_head = self.beat[season[:, :, None], us, them].sum(axis=2) / np.maximum(
-            self.meetings[us, them].sum(axis=2), 1
-        )
-        same_division = (self.division[:, None] == self.division).astype(self.beat.dtype)
-        all_in_one_division = (self.division[teams] == self.division[teams[:, :1]]).all(axis=1, keepdims=True)
-        steps = [
-            head_to_head,
-            self._rate_against(season, teams, same_division) * all_in_one_division,
-            self._rate_against(season, teams, np.ones_like(same_division)),
-            self.last_resort[season, teams],
-        ]
-        if leaders is not None:
-            steps.insert(1 if teams.shape[1] == 2 else 0, leaders[season, teams])
-        return steps
+def count(flags: np.ndarray) -> np.ndarray:
+    return flags.view(np.int8).sum(axis=1, dtype=np.int8)
 
 
 def teams_ahead(values: np.ndarray) -> np.ndarray:
-    """For each entry, how many others in its row are greater."""
-    return (values[:, None, :] > values[:, :, None]).sum(axis=2, dtype=np.int8)
+    """For each team, how many others have a greater value."""
+    return count(values > values[:, None])
 
 
-def break_ties(place: np.ndarray, criteria: Criteria) -> np.ndarray:
-    """Separate teams that share a `place`. When a criterion splits a tie in part, what is left starts over."""
-    place, n_teams = place.copy(), place.shape[1]
-    seasons = np.arange(len(place))
-    while seasons.size:
-        cells = place[seasons] + n_teams * np.arange(seasons.size)[:, None]
-        sharing = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
-        row, shared_place = np.nonzero(sharing > 1)
-        sizes, tied = sharing[row, shared_place], place[seasons[row]] == shared_place[:, None]
-        for size in np.unique(sizes):
-            season = seasons[row[sizes == size], None]
-            teams = np.nonzero(tied[sizes == size])[1].reshape(-1, size)
-            values = np.stack(criteria(season, teams))
-            first_to_separate = (values != values[:, :, :1]).any(axis=2).argmax(axis=0)
-            place[season, teams] += teams_ahead(values[first_to_separate, np.arange(len(teams))])
-        seasons = seasons[np.unique(row[sizes > 2])]
+def win_rate(beat: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """Against the `counted` opponents. The schedule fixes the number of meetings for every season."""
+    meetings = beat[:, :, :1] + beat[:, :, :1].swapaxes(0, 1)
+    wins, games = ((among * counted).sum(axis=1, dtype=np.int16) for among in (beat, meetings))
+    return np.divide(wins, np.maximum(games, 1), dtype=np.float32)
+
+
+def break_ties(
+    place: np.ndarray, beat: np.ndarray, division: np.ndarray, leads: np.ndarray, rates: np.ndarray
+) -> np.ndarray:
+    """Separate the teams that share a `place`. When a criterion splits a tie in part, what is left starts over.
+
+    The criteria are head to head, leading a division, and then `rates`: division record, conference record and the last
+    resort. With three or more teams, leading a division comes first.
+    """
+    tied = place == place[:, None]
+    size, across_divisions = count(tied), (tied & (division != division[:, None])[:, :, None]).any(axis=1)
+    for value in (leads & (size > 2), win_rate(beat, tied), leads, rates[0] * ~across_divisions, *rates[1:]):
+        behind = tied & (value > value[:, None])
+        place = place + count(behind)
+        tied &= ~(behind.any(axis=0) | behind.any(axis=1))
+    if (left := np.flatnonzero((count(place == place[:, None]) > 1).any(axis=0))).size:
+        place_left, beat, leads, rates = (values.take(left, axis=-1) for values in (place, beat, leads, rates))
+        place[:, left] = break_ties(place_left, beat, division, leads, rates)
     return place
 
 
@@ -80,19 +57,21 @@ def protected_seeds(season: int) -> int:
 
 
 def seeding(records: Records, protected: int = 0) -> np.ndarray:
-    """Seasons x seeds: the team in each place of the conference, best first."""
-    leaders = np.zeros(records.win_rate.shape, dtype=bool)
-    for division in np.unique(records.division):
-        members = np.flatnonzero(records.division == division)
-        rates = records.win_rate[:, members]
+    """Seeds x seasons: the team in each place of the conference, best first."""
+    beat, division = records.beat, records.division
+    together = (division == division[:, None])[:, :, None]
+    last_resort = -teams_ahead(records.last_resort)
+    rates = np.stack([win_rate(beat, together), win_rate(beat, np.ones_like(together)), last_resort])
+    leads = np.zeros(records.win_rate.shape, dtype=bool)
+    for own in (np.flatnonzero(division == name) for name in np.unique(division)):
         # Only a tie for first matters here, so the others are given places of their own.
-        place = np.where(
-            rates == rates.max(axis=1, keepdims=True), 0, teams_ahead(rates - 1e-6 * np.arange(members.size))
-        )
-        place = break_ties(place, lambda season, teams, members=members: records.criteria(season, members[teams]))  # type: ignore[misc]
-        leaders[:, members] = place == 0
-    place = break_ties(teams_ahead(records.win_rate), lambda season, teams: records.criteria(season, teams, leaders))
+        first = records.win_rate[own] == records.win_rate[own].max(axis=0)
+        place = ~first * np.arange(len(own), 2 * len(own), dtype=np.int8)[:, None]
+        leads[own] = break_ties(place, beat[own[:, None], own], division[own], leads[own], rates[:, own]) == 0
+    place = break_ties(teams_ahead(records.win_rate), beat, division, leads, rates)
     if protected:
-        below = place.shape[1] * ~leaders
-        place = place + place.shape[1] * (teams_ahead(-(place + below)) >= protected)
-    return place.argsort(axis=1)
+        last = np.int8(len(place))
+        place = teams_ahead(-(place + last * (teams_ahead(-(place + last * ~leads)) >= protected)))
+    seeds = np.empty(place.shape, np.intp)
+    seeds[place, np.arange(place.shape[1])] = np.arange(len(place))[:, None]
+    return seeds

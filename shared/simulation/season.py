@@ -6,16 +6,19 @@ Teams are numbered from 0. Arrays are teams x seasons, or games x seasons.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.special import ndtri
 
 from shared.errors import within_limit
 from shared.parallel import fan_out
+from shared.ratings.normal import normal_quantile
 from shared.simulation.bracket import MAX_SIMULATIONS
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 JOBS = 16  # fixed, so that the sums do not depend on the number of workers
 CACHED_CELLS = 2**15
@@ -68,6 +71,26 @@ class Schedule:
     def to_come(self) -> np.ndarray:
         return np.flatnonzero(np.isnan(self.result))
 
+    @cached_property
+    def _bars(self) -> tuple[np.ndarray, np.ndarray]:
+        """By game to come: the surprise, in deviations, above which the host wins, and at least draws."""
+        chance, draws = self.chance[self.to_come], self.draw_chance[self.to_come]
+        return -normal_quantile(chance), -normal_quantile(chance + draws)
+
+    @cached_property
+    def _meetings(self) -> list[np.ndarray]:
+        """The games to come, in sets within which no team hosts another twice."""
+        pairs = pl.DataFrame({"home": self.home, "away": self.away})[self.to_come]
+        meeting = pairs.select(pl.int_range(pl.len()).over("home", "away")).to_series().to_numpy()
+        return [np.flatnonzero(meeting == number) for number in np.unique(meeting)]
+
+    def beat(self) -> np.ndarray:
+        """Teams x teams: wins so far of one over the other."""
+        beat = np.zeros((len(self.uncertainty),) * 2, np.int16)
+        np.add.at(beat, (self.home, self.away), self.result == 1)
+        np.add.at(beat, (self.away, self.home), self.result == 0)
+        return beat
+
     def games(self, home: ArrayLike = 1, away: ArrayLike | None = None) -> np.ndarray:
         """By team, its number of games, each counting for `home` if it is the host, and `away` (the same) if not."""
         at_home, on_the_road = (np.broadcast_to(w, len(self.home)) for w in (home, home if away is None else away))
@@ -90,7 +113,7 @@ class Seasons:
         self.error = uncertainty[:, None] * self._luck(np.empty((len(uncertainty), count), np.float32))
         """How much better than its rating each team truly is."""
         self._home, self._away = home, away = schedule.home[games], schedule.away[games]
-        self._noise, self._spread = self._deviations(home, away, schedule.deviation[games])
+        self._noise, spread = self._deviations(home, away, schedule.deviation[games])
         self.surprise = np.empty((len(games), count), np.float32)
         """By game to come: the home margin less the expected one."""
         step = max(CACHED_CELLS // count, 1)
@@ -100,10 +123,10 @@ class Seasons:
             part *= self._noise[rows, None]
             part += self.error[home[rows]]
             part -= self.error[away[rows]]
-        self.home_won = self._within(schedule.chance[games])
+        to_win, to_draw = ((bar * spread).astype(np.float32)[:, None] for bar in schedule._bars)
+        self.home_won = self.surprise > to_win
         """By game to come."""
-        draws = schedule.draw_chance[games]
-        self.away_won = ~(self._within(schedule.chance[games] + draws) if draws.any() else self.home_won)
+        self.away_won = ~(self.surprise > to_draw if schedule.draw_chance[games].any() else self.home_won)
 
     def wins(self, home: ArrayLike = 1, away: ArrayLike | None = None) -> np.ndarray:
         """Each team's wins, a game counting for `home` if the host wins it and `away` (the same) if the visitor does.
@@ -111,17 +134,22 @@ class Seasons:
         A mask of games gives a conference record, and each opponent's quality a résumé.
         """
         schedule = self.schedule
-        return self._credit(schedule.home, schedule.away, len(self.error), home, home if away is None else away)
+        return self._credit(schedule.home, schedule.away, home, home if away is None else away)
 
     def losses(self, home: ArrayLike = 1, away: ArrayLike | None = None) -> np.ndarray:
         """As `wins`, with `home` for a game that the host loses. What is neither won nor lost is drawn."""
         schedule = self.schedule
-        return self._credit(schedule.away, schedule.home, len(self.error), home if away is None else away, home)
+        return self._credit(schedule.away, schedule.home, home if away is None else away, home)
 
     def beat(self) -> np.ndarray:
         """Teams x teams x seasons: wins of one over the other. For small leagues."""
-        home, away, teams = self.schedule.home, self.schedule.away, len(self.error)
-        return self._credit(home * teams + away, away * teams + home, teams**2, 1, 1).reshape(teams, teams, -1)
+        schedule, teams = self.schedule, len(self.error)
+        beat = schedule.beat()[:, :, None].repeat(self.count, axis=2).reshape(teams**2, -1)
+        home, away = self._home, self._away
+        for games in schedule._meetings:
+            beat[home[games] * teams + away[games]] += self.home_won[games]
+            beat[away[games] * teams + home[games]] += self.away_won[games]
+        return beat.reshape(teams, teams, -1)
 
     def head_to_head(self, record: np.ndarray, counted: ArrayLike = True) -> np.ndarray:
         """A tie-break: wins less losses in the `counted` games against teams whose `record` is the same."""
@@ -146,12 +174,13 @@ class Seasons:
     def play(self, a: np.ndarray, b: np.ndarray, margin: ArrayLike, deviation: ArrayLike) -> np.ndarray:
         """Whether `a` beats `b` in one more game, with chance `win_chance(margin, deviation)` over all seasons.
 
-        The last axis of the two arrays of teams is the season.
+        The last axis of the two arrays of teams is the season. With one more axis in `margin`, they play a series.
         """
         noise, spread = self._deviations(a, b, deviation)
         season = np.arange(self.count)
-        error = self.error[a, season] - self.error[b, season]
-        return error + noise * self._luck(np.empty(error.shape, np.float32)) > -spread * margin / deviation
+        error = self.error.take(a * np.intp(self.count) + season) - self.error.take(b * np.intp(self.count) + season)
+        luck = self._luck(np.empty(np.broadcast_shapes(error.shape, np.shape(margin)), np.float32))
+        return error + noise * luck > (-spread / deviation).astype(np.float32) * margin
 
     def lots(self) -> np.ndarray:
         """The last tie-break."""
@@ -159,24 +188,19 @@ class Seasons:
 
     def _deviations(self, a: np.ndarray, b: np.ndarray, deviation: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Of a game's luck, and of its luck and both errors together."""
-        variance = self.schedule.uncertainty[a] ** 2 + self.schedule.uncertainty[b] ** 2
-        noise = game_noise(deviation, variance)
-        return noise.astype(np.float32), np.sqrt(noise**2 + variance)
+        own = np.square(self.schedule.uncertainty, dtype=np.float32)
+        variance = own.take(a) + own.take(b)
+        noise = game_noise(np.asarray(deviation, np.float32), variance)
+        return noise, np.sqrt(noise**2 + variance)
 
     def _luck(self, out: np.ndarray) -> np.ndarray:
         """Standard normal numbers, looked up from 16 random bits: five times as fast as drawing them."""
         bits = self.rng.bit_generator.random_raw(-(-out.size // 4)).view(np.uint16)
         return _quantiles().take(bits[: out.size].reshape(out.shape), out=out, mode="wrap")
 
-    def _within(self, chance: np.ndarray) -> np.ndarray:
-        """Whether each game went as well for the host as it does with this chance."""
-        return self.surprise > (-ndtri(chance.clip(0, 1)) * self._spread).astype(np.float32)[:, None]
-
-    def _credit(
-        self, if_home: np.ndarray, if_away: np.ndarray, size: int, home: ArrayLike, away: ArrayLike
-    ) -> np.ndarray:
+    def _credit(self, if_home: np.ndarray, if_away: np.ndarray, home: ArrayLike, away: ArrayLike) -> np.ndarray:
         """Add `home` to row `if_home` for each home win, and `away` to row `if_away` for each away win."""
-        result, games = self.schedule.result, self.schedule.to_come
+        result, games, size = self.schedule.result, self.schedule.to_come, len(self.error)
         to_home, to_away = (np.broadcast_to(weight, len(result)).astype(np.float32) for weight in (home, away))
         # Start from the visitors winning all that is to come, and move over each game that they do not.
         start = np.bincount(if_home, to_home * (result == 1), size)
@@ -195,13 +219,15 @@ class Seasons:
 
 @cache
 def _quantiles() -> np.ndarray:
-    return ndtri((np.arange(2**16) + 0.5) / 2**16).astype(np.float32)
+    return normal_quantile((np.arange(2**16) + 0.5) / 2**16).astype(np.float32)
 
 
 def _ledger(
     first: np.ndarray, second: np.ndarray, size: int, to_first: ArrayLike, to_second: ArrayLike
-) -> sparse.csc_array:
+) -> "sparse.csc_array":
     """The matrix that adds a value of each game, times a weight, to two rows."""
+    from scipy import sparse  # late, since a what-if may do without
+
     weights = np.column_stack([np.broadcast_to(weight, len(first)) for weight in (to_first, to_second)]).ravel()
     rows = np.column_stack([first, second]).ravel()
     kind = np.int8 if weights.dtype == np.int8 else np.float32

@@ -39,11 +39,11 @@ def odds(*arguments, **options):
 
 
 def order(wins, rates, divisions, protected=0):
-    beat = np.zeros((1, len(rates), len(rates)))
+    beat = np.zeros((len(rates), len(rates), 1), np.int16)
     for (winner, loser), count in wins.items():
-        beat[0, winner, loser] = count
-    lots = -np.arange(len(rates))[None]
-    return seeding(Records(np.array([rates]), beat, np.array(divisions), lots), protected)[0].tolist()
+        beat[winner, loser] = count
+    lots = -np.arange(len(rates))[:, None]
+    return seeding(Records(np.array([rates]).T, beat, np.array(divisions), lots), protected)[:, 0].tolist()
 
 
 def test_head_to_head_decides_between_two_even_against_a_division_leader():

@@ -66,6 +66,12 @@ def league():
     return games.with_columns(season=2024, at_home=True), truth - truth.mean()
 
 
+def test_team_elo_agrees_with_the_kernel(league):
+    games = league[0].with_columns(home_score="margin", away_score=0, neutral=False)
+    run = elo(*(games[side].cast(int) for side in ("home_id", "away_id")), games["margin"] > 0, advantage=100)
+    assert team_elo(games, EloSettings())["p_home"].to_numpy() == pytest.approx(run.expected)
+
+
 def test_the_filter_finds_the_truth_and_knows_its_uncertainty(league):
     games, truth = league
     filtered = filter_margins(games, STEADY, HOME, states_on=[LATER])
