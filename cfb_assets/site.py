@@ -89,18 +89,13 @@ def standings(view: View) -> list[Table]:
 
 def brackets(view: View) -> list[Bracket]:
     """The likeliest teams, in the seeds that suit them best together."""
-    from scipy.optimize import linear_sum_assignment
-
     if (seeds := view.table("seed_odds")).is_empty() or view.odds.is_empty():
         return []
     size = max(seeds["seed"])
     field = view.odds.sort(-c("playoffs"), maintain_order=True).head(size).select("id", "name", "seed").rows()
     chance = {(id_, seed): one for id_, seed, one in seeds.select("id", "seed", "chance").rows()}
     fits = [[chance.get((id_, seed), 0) + 9 * (seed == set_) for seed in range(1, size + 1)] for id_, _, set_ in field]
-    placed = {
-        int(place) + 1: Slot(field[team][0], field[team][1], int(place) + 1)
-        for team, place in zip(*linear_sum_assignment(fits, maximize=True), strict=True)
-    }
+    placed = {seed: Slot(*field[team][:2], seed) for seed, team in enumerate(_best_order(fits), start=1)}
     lines = [placed.get(seed, Slot()) for seed in seed_order(size)]
     later = list(ROUNDS.items())[1 - len(lines).bit_length() :]
     rounds = {"Semi-finals" if size == 4 else "First round": "playoffs", **dict(later)}
@@ -201,6 +196,18 @@ def recaps(view: View) -> Iterator[Recap]:
         start = (0.0, told.plays["home_wp"].drop_nulls()[0], "Before the first snap")
         standfirst = f"{long_day(game['date'])}. How the game swung, who played better, and every fourth down."
         yield Recap(id_, game["game"], standfirst, told.home, told.away, [start, *swings], PERIODS, tables)
+
+
+def _best_order(fits: list[list[float]]) -> tuple[int, ...]:
+    """The team for each seed in turn, such that their `fits[team][seed]` add up to most."""
+    best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}  # by the set of teams seeded so far, as bits
+    for taken in range(1, 1 << len(fits)):
+        seed = taken.bit_count() - 1
+        total, team = max(
+            (best[taken ^ 1 << team][0] + fit[seed], team) for team, fit in enumerate(fits) if taken >> team & 1
+        )
+        best[taken] = total, (*best[taken ^ 1 << team][1], team)
+    return best[(1 << len(fits)) - 1][1]
 
 
 def _players(view: View) -> pl.DataFrame:

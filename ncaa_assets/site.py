@@ -52,7 +52,7 @@ def standings(view: View) -> list[Table]:
         projected_record=_record("projected_"),
         projected_conference=_record("projected_conference_"),
     )
-    teams = pl.concat(settled(own, chances).drop("out", strict=False) for own in teams.partition_by("conference"))
+    teams = settled(teams, chances, within="conference").drop("out", strict=False)
     records = {"in_conference": "Conf.", "record": "Overall", "projected_conference": "Projected conf."}
     columns = [TEAM, *(Column(*named) for named in records.items()), Column("projected_record", "Projected")]
     return tables_by("conference", teams, [*columns, *chances])

@@ -1,8 +1,9 @@
 """The site of a small league of one's own, whose editions are written here so that every figure is known."""
 
 import codecs
+import re
 import shutil
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from xml.etree import ElementTree
 
 import polars as pl
@@ -16,7 +17,7 @@ from shared.publishing.site import write_site
 from shared.publishing.site.pages import LeaguePages
 from shared.publishing.site.view import slug
 from shared.sport import find_sport
-from tests.support.site import assert_links_lead_somewhere, assert_readable, one_of_each_kind, text
+from tests.support.site import assert_links_lead_somewhere, assert_readable, one_of_each_kind, pages, text
 
 LEAGUE = "Café 联赛"
 NAMES = {"1": "Michigan St", "2": "Connecticut", "3": "Saint Mary's", "4": "Félix Auger Aliassime", "5": "北京国安"}
@@ -24,7 +25,7 @@ FIRST, SECOND, TUESDAY = date(2025, 1, 6), date(2025, 1, 13), date(2025, 1, 14)
 SCREENS = [(width, scheme) for width in (320, 390, 1280) for scheme in ("light", "dark")]
 
 
-def put(home, day, order="12345", p_home=0.5, replay=False, daily=False):
+def put(home, day, order="12345", p_home=0.5, replay=False, daily=False, league=LEAGUE):
     ranked = pl.DataFrame({"id": list(order)}).with_row_index("rank", 1).cast({"rank": pl.Int32})
     ranked = ranked.with_columns(name=pl.col("id").replace(NAMES), previous_rank=pl.col("id").cast(pl.Int32))
     rank = pl.col("rank")
@@ -37,11 +38,11 @@ def put(home, day, order="12345", p_home=0.5, replay=False, daily=False):
         away_id=pl.Series(["2", "5"]), neutral=False, home_team_prob_win=p_home, draw_prob=0.3, home_margin=0.4
     ).with_columns(home_team=pl.col("home_id").replace(NAMES), away_team=pl.col("away_id").replace(NAMES))
     state = {STATE: ranked, "spellings": pl.DataFrame({"id": ["2"], "spelling": ["UConn"]})}
-    moved = {"id": [order[0]], "detail": [f"Won on {day}"], "change": [0.5]}
+    moved = {"id": [order[0]], "detail": [f"Beat {NAMES[order[1]]} on {day}"], "change": [0.5]}
     weekly = {"rankings": ranked, "movement": pl.DataFrame(moved)}
     findings = [{"check": "unfinished events", "detail": "Later rounds are not in yet."}]
     return publish(
-        home, LEAGUE, day, charts=dict, daily=daily,
+        home, league, day, charts=dict, daily=daily,
         tables={"predictions": games.head(1) if daily else games, "title_odds": odds, **({} if daily else weekly)},
         state=state | ({"rankings": ranked} if daily else {}),
         provenance={"replay": replay, "data_through": day - timedelta(days=1), "findings": findings},
@@ -103,7 +104,7 @@ def test_a_team_has_its_results_and_the_schedule_beyond_the_daily_forecast(site)
 
 
 def test_movers_say_why_and_unfinished_events_follow_the_date(site):
-    assert "Connecticut to No. 1 Won on 2025-01-13 +0.50" in text(site.parent / "index.html")
+    assert "Connecticut to No. 1 Beat Michigan St on 2025-01-13 +0.50" in text(site.parent / "index.html")
     assert "Results through January 12, 2025. Later rounds are not in yet." in text(site / "index.html")
 
 
@@ -158,6 +159,52 @@ def test_a_days_update_leaves_the_archive_alone(home, monkeypatch):
     assert "65%" in text(write(home) / "games.html")
     changed = {path.parent.name for path, time in times().items() if path in before and time != before[path]}
     assert changed == {"site", LEAGUE, "profiles"}
+
+
+def test_a_new_league_is_linked_as_if_the_site_were_made_afresh(home, monkeypatch):
+    def files():
+        return {path: path.read_bytes() for path in (home / "site").rglob("*") if path.is_file()}
+
+    put(home, FIRST, league="darts")
+    with monkeypatch.context() as patch:
+        present = LeaguePages._present
+        patch.setattr(LeaguePages, "_present", lambda pages: present(pages) if pages.name == "darts" else [])
+        assert b'href="../../darts/index.html"' in (write(home) / "profiles" / "1.html").read_bytes()
+    updated = files()
+    shutil.rmtree(home / "site")
+    write(home)
+    assert updated == files()
+
+
+def test_another_sports_run_leaves_these_pages_unless_they_are_missing(home):
+    put(home, TUESDAY + timedelta(days=1), "21345", p_home=0.65, daily=True)
+    site = home / "site" / LEAGUE
+    assert write_site(home, find_sport("nba", home)).is_empty()
+    assert "65%" not in text(site / "games.html")
+    shutil.rmtree(site)
+    write_site(home, find_sport("nba", home))
+    assert "65%" in text(site / "games.html")
+    assert "65%" in text(site.parent / "index.html")
+
+
+def test_the_front_page_drops_a_leagues_games_once_their_day_is_past(tmp_path, monkeypatch):
+    home = Home(tmp_path)
+    put(home, SECOND)
+    for day, sport in ((15, "leagues"), (16, "nba")):
+        monkeypatch.setattr("shared.home.now", lambda day=day: datetime(2025, 1, day, 12))
+        write_site(home, find_sport(sport, home))
+        assert ("Draw 30%" in text(home / "site" / "index.html")) == (day == 15)
+
+
+def test_names_are_never_markup(tmp_path, monkeypatch):
+    for id_ in NAMES:
+        monkeypatch.setitem(NAMES, id_, f'<xss {id_}>"\0{{title}}')
+    put(Home(tmp_path), SECOND, "21345", league="darts")
+    site = write(Home(tmp_path)).with_name("darts")
+    assert text(site / "profiles" / "2.html").count('<xss 1>"\0{title}') == 2  # a cause, and a fixture
+    for page in (*pages(Home(tmp_path)), site.parent / "feed.xml"):
+        assert not re.search(r'<xss|"\0', page.read_text(encoding="utf-8")), page
+    assert (site / "top25.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_feed_and_previews_use_the_sites_address(home, monkeypatch):

@@ -1,6 +1,6 @@
 """The plain data that pages are drawn from. A sport's optional `site` module returns these: see docs/site.md."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -63,25 +63,38 @@ def table(title: str, frame: pl.DataFrame, columns: Sequence[Column], note: str 
 
 def tables_by(key: str, frame: pl.DataFrame, columns: Sequence[Column]) -> list[Table]:
     """A table of chances for each conference, say, in the order of their names."""
-    groups = frame.with_columns(pl.col(key).fill_null("Others")).partition_by(key, as_dict=True)
-    return [table(name, rows, columns, shaded=True) for (name,), rows in sorted(groups.items())]
+    groups = grouped(frame.with_columns(pl.col(key).fill_null("Others")).to_dicts(), key)
+    present = [column for column in columns if column.name in frame]
+    return [Table(name, rows, in_use(present, rows), shaded=True) for name, rows in sorted(groups.items())]
+
+
+def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def in_use(columns: Sequence[Column], rows: Sequence[Row]) -> list[Column]:
+    return [column for column in columns if any(row[column.name] is not None for row in rows)]
 
 
 def filled(columns: Sequence[Column], frame: pl.DataFrame) -> list[Column]:
     return [column for column in columns if column.name in frame and frame[column.name].count()]
 
 
-def settled(odds: pl.DataFrame, columns: Sequence[Column]) -> pl.DataFrame:
+def settled(odds: pl.DataFrame, columns: Sequence[Column], within: str | None = None) -> pl.DataFrame:
     """Keeps 0 and 1 for what is decided, and marks who is `out`. The last column is the prize.
 
     That something never happened in the simulations does not rule it out. So these count as facts only once some
-    stage is over, which is when its column holds nothing else.
+    stage is over, which is when its column holds nothing else. With `within`, each conference, say, is judged apart.
     """
     chances = [column.name for column in filled(columns, odds) if column.style.endswith("%")]
     if not chances:
         return odds
     exact = {name: pl.col(name).is_in([0.0, 1.0]) for name in chances}
     over = {name: exact[name].all() & (pl.col(name).max() == 1) for name in chances}
+    over = {name: done.over(within) if within else done for name, done in over.items()}
     begun = pl.any_horizontal(over.values())
     out = begun & (pl.col(chances[-1]) == 0) & pl.all_horizontal(one.fill_null(True) for one in exact.values())
     return odds.with_columns(

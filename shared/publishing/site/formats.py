@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from functools import cache
 from typing import Any
 
 from shared.home import EASTERN
 
 CHANCE_STEPS = {".0%": 0.01, ".1%": 0.001}
+FACTS = {0: "\N{EN DASH}", 1: "\N{CHECK MARK}"}
 
 
 def figure(value: Any, style: str = "") -> str:
@@ -16,18 +18,17 @@ def figure(value: Any, style: str = "") -> str:
         return short_day(value)
     if style == "move":
         return arrow(value)
-    if not isinstance(value, int | float):
+    if not isinstance(value, (float, int)):
         return str(value)
-    if (step := CHANCE_STEPS.get(style)) and 0 < min(value, 1 - value) <= step / 2:  # rounding must not claim certainty
-        return f"<{step:{style}}" if value < 0.5 else f">{1 - step:{style}}"
+    if (step := CHANCE_STEPS.get(style)) and (0 < value <= step / 2 or 0 < 1 - value <= step / 2):
+        return f"<{step:{style}}" if value < 0.5 else f">{1 - step:{style}}"  # rounding must not claim certainty
     text = format(value, style or (".2f" if isinstance(value, float) else ""))
     return (text if text.strip("+-0.%") else text.lstrip("+-")).replace("-", "\N{MINUS SIGN}")
 
 
 def chance(value: Any, style: str) -> str:
     """A figure in a table of odds, where 0 and 1 are facts."""
-    marks = {0: "\N{EN DASH}", 1: "\N{CHECK MARK}"} if style.endswith("%") else {}
-    return marks.get(value) or figure(value, style)
+    return FACTS[value] if value in FACTS and style.endswith("%") else figure(value, style)
 
 
 def shares(chances: Sequence[float]) -> list[str]:
@@ -38,11 +39,13 @@ def shares(chances: Sequence[float]) -> list[str]:
     return [{0: "<1%", 100: ">99%"}.get(one, f"{one}%") for one in whole]
 
 
+@cache
 def long_day(day: date | str) -> str:
     day = date.fromisoformat(str(day))
     return f"{day:%B} {day.day}, {day.year}"
 
 
+@cache
 def short_day(day: date) -> str:
     return f"{day:%a, %b} {day.day}"
 

@@ -8,9 +8,8 @@ import polars as pl
 from shared.evaluation.metrics import calibration
 from shared.home import Home
 from shared.publishing.reports import read_report, record_scores
-from shared.publishing.site.content import Row, Table, table
+from shared.publishing.site.content import Row, Table, grouped, in_use, table
 from shared.publishing.site.formats import figure, long_day
-from shared.publishing.site.view import grouped
 from shared.sport import Column
 
 c = pl.col
@@ -71,7 +70,7 @@ def listed(games: pl.DataFrame, addresses: Mapping[tuple[bool, date, int], str])
         *(Column("edition", "Forecast of", "day"), Column("kind", "Kind")),
     ]
     note = "In a draw the home side stands first, and the chance is that of a draw." * games["drawn"].any()
-    return Table("", rows, [one for one in columns if any(row[one.name] is not None for row in rows)], note)
+    return Table("", rows, in_use(columns, rows), note)
 
 
 def backtest(home: Home, league: str) -> Row:

@@ -1,11 +1,16 @@
-"""Links, and the cells of tables. There are too many cells to leave them to a template."""
+"""Links and tables. There are too many cells to leave them to a template, so all text is escaped here."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from html import escape
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from shared.publishing.editions import Edition
 from shared.publishing.site.content import Row, Table
@@ -47,6 +52,18 @@ MEANINGS = {
     "gap_to_champion": "Log loss less the champion's on the games that both forecast, with its standard error.",
     "gap_to_market": "Log loss less the betting market's, likewise.",
 }
+MARKS = (
+    "<dt>\u2713 and \u2013</dt><dd>It has happened, and it no longer can. \u201cOut\u201d marks those who are "
+    "eliminated. What is only very unlikely shows as \u201c&lt;1%\u201d.</dd>"
+)
+
+
+class Head(NamedTuple):
+    column: Column
+    means: str
+    kind: str
+    """`name` heads its row, `text` is set left, `heat` is shaded, and a plain figure has none."""
+    low_first: bool
 
 
 def stem(edition: Edition, standing: bool) -> str:
@@ -78,46 +95,69 @@ class Markers:
         return self.here + file_name(name, stem(self.view.forecast, True) if daily else self.stem)
 
     def team(self, id_: str | None, name: str) -> Markup:
-        if not (found := self.view.slugs.get(id_ or "")):
-            return escape(name)
-        return _link(
-            f"{self.page('teams')}#t{found}" if self.view.archived else f"{self.here}profiles/{found}.html", name
-        )
+        return Markup(self.link(id_, name))
 
-    def heads(self, table: Table) -> list[Row]:
-        """For each column: what it means, whether it is text, and whether the lowest is the best."""
+    def link(self, id_: str | None, name: str) -> str:
+        found = self.view.slugs.get(id_ or "")
+        return f'<a href="{self._profile[0]}{found}{self._profile[1]}">{escape(name)}</a>' if found else escape(name)
+
+    def table(self, table: Table, explain: bool = True) -> Markup:
+        heads = self._heads(table)
+        before, after = _around(table, heads, explain)
+        cells = zip(*(self._cells(table.rows, head) for head in heads), strict=True)
+        starts = ['<tr class="ours">' if row.get("ours") else "<tr>" for row in table.rows]
+        body = "".join([f"{start}{''.join(own)}</tr>\n" for start, own in zip(starts, cells, strict=True)])
+        return Markup(before + body + after)
+
+    def dealt(self, table: Table) -> dict[str, str]:
+        """For each `id`, a table of its own rows, without the columns that are empty in them."""
+        heads, places = self._heads(table) if table.rows else [], {}
+        for place, row in enumerate(table.rows):
+            places.setdefault(row["id"], []).append(place)
+        cells = [self._cells(table.rows, head) for head in heads]
+        having = [{row["id"] for row in table.rows if row[head.column.name] is not None} for head in heads]
+        tables, frames = {}, {}
+        for id_, own in places.items():
+            if (used := tuple(at for at, ids in enumerate(having) if id_ in ids)) not in frames:
+                frames[used] = _around(table, [heads[at] for at in used], explain=True)
+            rows = map("".join, zip(*(map(cells[at].__getitem__, own) for at in used), strict=True))
+            tables[id_] = ("<tr>" + "</tr>\n<tr>".join(rows) + "</tr>\n").join(frames[used])
+        return tables
+
+    def glossary(self, *tables: Table) -> str:
+        return _glossary([head for table in tables for head in self._heads(table)])
+
+    @cached_property
+    def _profile(self) -> tuple[str, str]:
+        """What stands on either side of a team's slug, in its address."""
+        return (f"{self.page('teams')}#t", "") if self.view.archived else (f"{self.here}profiles/", ".html")
+
+    def _heads(self, table: Table) -> list[Head]:
         meanings = MEANINGS | {"rating": self.view.league.rating_means} | self.view.own("MEANINGS", {})
         low_first, heads = self.view.own("LOW_FIRST"), []
         header = next((column for column in table.columns if column.name in LINKED), table.columns[0])
         for column in table.columns:
-            sample = next((row[column.name] for row in table.rows if row[column.name] is not None), None)
+            name = column.name
+            sample = next((row[name] for row in table.rows if row[name] is not None), None)
             text = isinstance(sample, str | date) and not RECORD.fullmatch(str(sample))
             odds = table.shaded and column.style.endswith("%")
-            usual = "The chance of getting that far."
-            heads.append(
-                {
-                    "column": column,
-                    "means": meanings.get(column.name, usual if odds and not column.name[-1].isdigit() else ""),
-                    "kind": "name" if column is header else "text" if text else "heat" if odds else "",
-                    "low_first": column.name in low_first
-                    or column.name.endswith(LOW_FIRST)
-                    or (text and not str(sample)[:1].isdigit()),
-                }
-            )
+            means = meanings.get(name, "The chance of getting that far." * (odds and not name[-1].isdigit()))
+            kind = "name" if column is header else "text" if text else "heat" if odds else ""
+            low = name in low_first or name.endswith(LOW_FIRST) or (text and not str(sample)[:1].isdigit())
+            heads.append(Head(column, means, kind, low))
         return heads
 
-    def glossary(self, *tables: Table) -> Markup:
-        terms = {head["column"].heading: head["means"] for table in tables for head in self.heads(table)}
-        return Markup(
-            "".join(f"<dt>{escape(term)}</dt><dd>{escape(terms[term])}</dd>" for term in terms if terms[term])
-        )
-
-    def body(self, table: Table, heads: list[Row]) -> Markup:
-        return Markup("\n".join(self._row(row, heads) for row in table.rows))
-
-    def _row(self, row: Row, heads: list[Row]) -> str:
-        cells = "".join(self._cell(row, head["column"], head["kind"]) for head in heads)
-        return f'<tr class="ours">{cells}</tr>' if row.get("ours") else f"<tr>{cells}</tr>"
+    def _cells(self, rows: Sequence[Row], head: Head) -> list[str]:
+        """A column's. Those that are alike are made once."""
+        name, style, kind = head.column.name, head.column.style, head.kind
+        others = (f"{name}_order", f"{name}_link", LINKED.get(name), "out" if kind == "name" else None)
+        deciding = [name, *(other for other in others if rows and other in rows[0])]
+        keys = list(map(itemgetter(*deciding), rows))
+        if deciding == [name] and name != "rating" and not kind and set(map(type, keys)) <= {float, type(None)}:
+            made = {value: f"<td>{escape(figure(value, style))}</td>" for value in set(keys)}  # most are such
+        else:
+            made = {key: self._cell(row, head.column, kind) for key, row in dict(zip(keys, rows, strict=True)).items()}
+        return list(map(made.__getitem__, keys))
 
     def _cell(self, row: Row, column: Column, kind: str) -> str:
         value, order = row[column.name], row.get(f"{column.name}_order")
@@ -134,24 +174,37 @@ class Markers:
             kind = "rating"
         elif kind == "text" and column.name not in LINKED and type(value) is str and len(value) > 20:
             kind = "text sentence" if len(value) > 45 else "text long"
-        attributes = f' class="{kind}"' * bool(kind) + f' data-value="{order}"' * (order is not None)
+        attributes = (f' class="{kind}"' if kind else "") + ("" if order is None else f' data-value="{order}"')
         if kind == "name":
             mark = ' <span class="tag">Out</span>' * bool(row.get("out"))
             return f'<th scope="row"{attributes}>{text}{mark}</th>'
         return f"<td{attributes}>{text}</td>"
 
-    def _linked(self, row: Row, name: str, text: str) -> Markup:
-        if address := row.get(f"{name}_link"):
-            return _link(self.here + address, text)
-        if not (id_ := row.get(LINKED.get(name, ""))):
-            return escape(text)
-        if name == "game":
-            return _link(f"{self.here}recaps/{slug(id_)}.html", text)
-        if name == "player":
-            found = self.view.player_slugs.get(id_)
-            return _link(f"{self.here}players/{found}.html", text) if found else escape(text)
-        return self.team(id_, text)
+    def _linked(self, row: Row, name: str, text: str) -> str:
+        address, id_ = row.get(f"{name}_link"), row.get(LINKED.get(name, ""))
+        if id_ and not address:
+            if name not in ("game", "player"):
+                return self.link(id_, text)
+            if name == "game" or id_ in self.view.player_slugs:
+                address = f"{'recaps' if name == 'game' else 'players'}/{slug(id_)}.html"
+        return f'<a href="{escape(self.here + address)}">{escape(text)}</a>' if address else escape(text)
 
 
-def _link(address: str, text: str) -> Markup:
-    return Markup(f'<a href="{escape(address)}">{escape(text)}</a>')
+def _around(table: Table, heads: Sequence[Head], explain: bool) -> tuple[str, str]:
+    """What stands before a table's rows, and after them."""
+    before = "<section>" + f"<h2>{escape(table.title)}</h2>" * bool(table.title)
+    before += '<div class="scroll"><table class="sortable">\n<thead><tr>'
+    for column, means, kind, low_first in heads:
+        marks = (
+            f' class="{kind}"' * bool(kind) + f' title="{escape(means)}"' * bool(means) + " data-low-first" * low_first
+        )
+        before += f'<th scope="col"{marks}>{escape(column.heading)}</th>'
+    after = "</tbody></table></div>\n" + f'<p class="note">{escape(table.note)}</p>' * bool(table.note)
+    if explain and (terms := _glossary(heads)):
+        after += f"<details><summary>What the columns mean</summary><dl>{terms}{MARKS * table.shaded}</dl></details>"
+    return before + "</tr></thead>\n<tbody>\n", after + "</section>\n"
+
+
+def _glossary(heads: Sequence[Head]) -> str:
+    terms = {head.column.heading: head.means for head in heads}
+    return "".join(f"<dt>{escape(term)}</dt><dd>{escape(means)}</dd>" for term, means in terms.items() if means)

@@ -1,17 +1,21 @@
-"""What goes on the page of each team, or each tennis player."""
+"""The pages of teams and players. Each piece is made once for the league and dealt out. All text is escaped here."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from html import escape
+from operator import itemgetter
 
 import polars as pl
+from markupsafe import Markup
 
 from shared.data.sides import PLAYED, by_side
 from shared.publishing.editions import Edition
-from shared.publishing.site import drawing
-from shared.publishing.site.content import Row, Table, filled, table
-from shared.publishing.site.formats import figure
-from shared.publishing.site.view import View, grouped, slug
+from shared.publishing.site import drawing, tiles
+from shared.publishing.site.content import Row, Table, filled, grouped, table
+from shared.publishing.site.formats import figure, short_day
+from shared.publishing.site.markup import Markers
+from shared.publishing.site.view import View, slug
 from shared.sport import Column
 
 c = pl.col
@@ -34,20 +38,68 @@ def result(score: str, other: str) -> pl.Expr:
     return pl.format("{} {}\u2013{}", letter, score, other)
 
 
-def profiles(view: View, record: pl.DataFrame, editions: Sequence[Edition]) -> Iterator[Row]:
-    """A page's context for each ranked row. Every table is made once for the league, and then dealt out."""
-    tables = [schedule(view), _log(view, record), *view.own("team_tables")]
-    dealt = [(one, grouped(one.rows, "id")) for one in tables]
-    strengths, odds = _strengths(view), _odds_history(view, editions)
+def teams(to: Markers, record: pl.DataFrame, editions: Sequence[Edition]) -> Iterator[dict[str, str]]:
+    """What fills the holes of each ranked row's page."""
+    view, rating = to.view, to.view.league.rating
+    tables = [to.dealt(one) for one in reversed([schedule(view), _log(view, record), *view.own("team_tables")])]
+    standing, strengths, odds = tiles.standing(view), _strengths(view), _odds_history(view, editions)
+    glossary = to.glossary(replace(view.rankings, columns=[rating, *view.columns]), *view.odds_tables)
+    charted = [
+        (one.heading + " odds" * (one.style.endswith("%") and " " not in one.heading), lines, one.style)
+        for one, lines in ({rating: view.history} | odds).items()
+    ]
     for row in view.rows:
-        id_, rating = row["id"], view.league.rating
-        lines = {rating: view.history.get(id_, [])} | {column: lines.get(id_, []) for column, lines in odds.items()}
-        yield {
-            "row": row,
-            "strengths": strengths.get(id_, []),
-            "charts": {one: drawing.timeline(line, one.style) for one, line in lines.items() if len(line) > 1},
-            "tables": [_narrowed(one, rows[id_]) for one, rows in reversed(dealt) if id_ in rows],
-        }
+        id_, place = row["id"], tiles.place(view, row)
+        content = [
+            f'<h2 class="unseen">Where things stand</h2>\n{standing[id_]}',
+            f'<details><summary>What these mean</summary><dl>{glossary}</dl></details>\n<div class="halves">\n',
+            *(drawing.timeline(heading, lines.get(id_, ()), style) for heading, lines, style in charted),
+        ]
+        if causes := view.causes.get(id_):
+            content.append(f"<section><h2>Why the rating moved this week</h2>{tiles.causes(view, causes)}</section>")
+        if own := strengths.get(id_):
+            content.append(
+                f'<section><h2>Strengths</h2><table class="strengths"><tbody>{own}</tbody></table></section>'
+            )
+        content += ["</div>\n", *(dealt.get(id_, "") for dealt in tables)]
+        yield _holes(view.slugs[id_], row["name"], place, place, "".join(content))
+
+
+def players(to: Markers) -> Iterator[dict[str, str]]:
+    view, listed = to.view, to.view.players
+    if not listed.rows:
+        return
+    history, first, glossary = view.own("player_history", {}), listed.columns[0], to.glossary(listed)
+    for row, figures in zip(listed.rows, tiles.tiles(listed.rows, listed.columns), strict=True):
+        place = f". No. {row['rank']} of {len(listed.rows)} {escape(view.league.title)} players."
+        chart = drawing.timeline(first.heading, history.get(row["player_id"], ()), first.style)
+        said = to.link(row["team_id"], row["team"]) + place, escape(row["team"]) + place
+        yield _holes(slug(row["player_id"]), row["player"], *said, f"{figures}{chart}<dl>{glossary}</dl>\n")
+
+
+def as_they_stood(to: Markers) -> Markup:
+    """All the teams of an old edition."""
+    view, sections = to.view, []
+    standing, ahead = tiles.standing(view), grouped(schedule(view, days=7).rows, "id")
+    for row in view.rows:
+        id_ = row["id"]
+        sections.append(f'<section id="t{view.slugs[id_]}"><h2 class="part">{escape(row["name"])}</h2>')
+        sections.append(f'<p class="prose">{tiles.place(view, row)}</p>\n{standing[id_]}')
+        if causes := view.causes.get(id_):
+            sections.append(f"<h3>Why the rating moved</h3>{tiles.causes(view, causes)}")
+        games = [_fixture(to, game) for game in ahead.get(id_, ())]
+        sections.append(f"<h3>The week ahead</h3>{tiles.listing(games)}</section>\n" if games else "</section>\n")
+    return Markup("".join(sections))
+
+
+def _fixture(to: Markers, game: Row) -> tuple[str, str]:
+    opponent = to.link(game["opponent_id"], game["opponent"])
+    return f"{short_day(game['date'])}: {opponent} ({escape(game['where'])})", figure(game["chance"], ".0%")
+
+
+def _holes(slug: str, name: str, standfirst: str, description: str, content: str) -> dict[str, str]:
+    named = {"file": f"{slug}.html", "title": escape(name)}
+    return named | {"standfirst": standfirst, "description": description, "content": content}
 
 
 def schedule(view: View, days: int | None = None) -> Table:
@@ -63,13 +115,8 @@ def schedule(view: View, days: int | None = None) -> Table:
         draw=pl.when(c("draw_prob").cast(pl.Float64) > 0).then("draw_prob"),
     )
     columns = [*GAME, *FORECAST, Column("draw", "Draw", ".0%"), Column("total", "Total", ".1f")]
-    shown = sides.select("id", "opponent_id", *(column.name for column in columns))
+    shown = sides.filter(c("id").is_in(list(view.slugs))).select("id", "opponent_id", *(one.name for one in columns))
     return table("Still to play", shown, columns)
-
-
-def _narrowed(whole: Table, rows: list[Row]) -> Table:
-    columns = [column for column in whole.columns if any(row[column.name] is not None for row in rows)]
-    return replace(whole, rows=rows, columns=columns)
 
 
 def _log(view: View, record: pl.DataFrame) -> Table:
@@ -129,24 +176,21 @@ def _graded(record: pl.DataFrame) -> pl.DataFrame:
     ).sort("kind", descending=True, maintain_order=True)  # fmt: skip
 
 
-def _strengths(view: View) -> dict[str, list[Row]]:
-    """Each column's value and rank: as given in `<column>_rank`, or else among these rows."""
+def _strengths(view: View) -> dict[str, str]:
+    """Rows of each column's value and rank: as given in `<column>_rank`, or else among these rows."""
     if not (given := view.own("strengths", None)):
         return {}
-    found: dict[str, list[Row]] = {}
+    found = dict.fromkeys(view.slugs, "")
     for column in given.columns:
-        rows = [row for row in given.rows if row[column.name] is not None]
-        rows.sort(key=lambda row: row[column.name], reverse=column.name not in view.own("LOW_FIRST"))
+        name, start = column.name, f'<tr><th class="text" scope="row">{escape(column.heading)}</th>'
+        rows = [row for row in given.rows if row[name] is not None]
+        rows.sort(key=itemgetter(name), reverse=name not in view.own("LOW_FIRST"))
         for place, row in enumerate(rows, start=1):
-            rank = row.get(f"{column.name}_rank") or place
-            found.setdefault(row["id"], []).append(
-                {
-                    "heading": column.heading,
-                    "value": figure(row[column.name], column.style),
-                    "rank": rank,
-                    "share": round(max(1 - (rank - 1) / len(rows), 0), 2),
-                }
-            )
+            if row["id"] in found:
+                rank = row.get(f"{name}_rank") or place
+                bar = f'<span class="bar" style="--p:{max(1 - (rank - 1) / len(rows), 0):.2f}"></span>'
+                value = escape(figure(row[name], column.style))
+                found[row["id"]] += f"{start}<td>{value}</td><td>{bar}</td><td>No. {rank}</td></tr>"
     return found
 
 

@@ -1,10 +1,9 @@
 """An edition, and the freshest forecast since, as pages show them."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import polars as pl
@@ -14,7 +13,7 @@ from shared.fingerprints import fingerprint
 from shared.home import Home, today
 from shared.publishing.editions import Edition
 from shared.publishing.site import drawing, formats
-from shared.publishing.site.content import Bracket, Row, Table, filled, settled, table
+from shared.publishing.site.content import Bracket, Row, Table, filled, grouped, settled, table
 from shared.sport import Column, League, Sport
 
 c = pl.col
@@ -25,19 +24,14 @@ GAME_EXTRAS = (
     *("start_time", "home_margin", "total", "home_points", "away_points", "home_out", "away_out", "draw_prob"),
     *("event", "round", "date_is_estimate"),
 )
+ALIKE_IN_THE_ARCHIVE = ("_read", "ranked", "rows", "causes", "odds", "odds_tables", "standings", "brackets", "seedings")
 
 
+@cache
 def slug(id_: str) -> str:
     """A file name that is safe on every system, whatever the id holds."""
     plain = re.sub(r"[^a-z0-9]+", "-", fold(id_)).strip("-")[:40]
     return plain if id_.isascii() and id_.isdigit() and len(id_) < 40 else f"{plain}-{fingerprint(id_)[:6]}".strip("-")
-
-
-def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
-    groups: dict[Any, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(row[key], []).append(row)
-    return groups
 
 
 @dataclass(frozen=True)
@@ -50,9 +44,23 @@ class View:
     """The edition itself in the archive, and where no daily forecast is fresher."""
     archived: bool = False
 
+    def of(self, edition: Edition) -> "View":
+        """An edition as the archive shows it. If it is this one, what is alike in both is not worked out twice."""
+        past = replace(self, edition=edition, forecast=edition, archived=True)
+        if edition == self.edition == self.forecast:
+            vars(past).update({name: getattr(self, name) for name in ALIKE_IN_THE_ARCHIVE})
+        return past
+
     def table(self, name: str) -> pl.DataFrame:
         """The freshest that there is. It has no rows or columns if neither keeps it."""
-        return next((one.table(name) for one in (self.forecast, self.edition) if one.has(name)), pl.DataFrame())
+        if name not in self._read:
+            keeper = next((one for one in (self.forecast, self.edition) if one.has(name)), None)
+            self._read[name] = keeper.table(name) if keeper else pl.DataFrame()
+        return self._read[name]
+
+    @cached_property
+    def _read(self) -> dict[str, pl.DataFrame]:
+        return {}
 
     def own(self, name: str, default: Any = ()) -> Any:
         """What the sport's `site` module adds under this name: a constant, or the result of a function of the view."""
@@ -144,7 +152,7 @@ class View:
         moved = moved.filter(c("change").round(decimals) != 0)
         return grouped(moved.sort(-c("change").abs(), maintain_order=True).to_dicts(), "id")
 
-    @property
+    @cached_property
     def change_style(self) -> str:
         return "+" + self.league.rating.style.lstrip("+")
 
@@ -183,7 +191,8 @@ class View:
         return [game for game in self.week if game["date"] == self.week[0]["date"] <= max(near, today())]
 
     def billing(self, game: Row) -> int:
-        return sum(self.ranks.get(game[side], 2 * len(self.ranks)) for side in ("home_id", "away_id"))
+        unranked = 2 * len(self.ranks)
+        return self.ranks.get(game["home_id"], unranked) + self.ranks.get(game["away_id"], unranked)
 
     def best_games(self, most: int) -> list[Row]:
         return sorted(sorted(self.week, key=self.billing)[:most], key=lambda game: game["date"])
@@ -207,20 +216,17 @@ class View:
         return self.own("odds") or [table("", self.odds, [self.who, *self.league.title_odds], shaded=True)]
 
     @cached_property
-    def odds_of(self) -> dict[str, list[tuple[Table, Row]]]:
-        found: dict[str, list[tuple[Table, Row]]] = {}
-        for odds in self.odds_tables:
-            for row in odds.rows:
-                found.setdefault(row["id"], []).append((odds, row))
-        return found
-
-    @cached_property
     def standings(self) -> list[Table]:
         return self.own("standings")
 
     @cached_property
     def brackets(self) -> list[Bracket]:
         return self.own("brackets")
+
+    @cached_property
+    def seedings(self) -> list[Table]:
+        """The tables under the brackets."""
+        return [one for one in self.own("bracket_tables") if one.rows] if self.brackets else []
 
     @cached_property
     def leaders(self) -> list[Table]:

@@ -6,15 +6,15 @@
 <link rel="self" href="{{ base }}feed.xml"/>
 <link href="{{ base }}index.html"/>
 <author><name>Pressbox</name></author>
-<updated>{{ (entries | map(attribute="1.published_at") | max).isoformat() }}</updated>
-{% for league, edition in entries %}
-{% set page = league.name | urlencode ~ "/editions/" ~ edition.as_of ~ ".html" %}
+<updated>{{ entries | map(attribute="published_at") | max }}</updated>
+{% for edition in entries %}
+{% set page = edition.league | urlencode ~ "/editions/" ~ edition.as_of ~ ".html" %}
 <entry>
-<title>{{ league.title }} power rankings, {{ edition.as_of | long_day }}{{ " (replayed)" if not edition.live }}</title>
+<title>{{ edition.title }} power rankings, {{ edition.as_of | long_day }}{{ " (replayed)" if not edition.live }}</title>
 <id>{{ base or "urn:pressbox:" }}{{ page }}</id>
 <link href="{{ base }}{{ page }}"/>
-<updated>{{ edition.published_at.isoformat() }}</updated>
-<summary>{% for rank, name in edition.table("rankings").select("rank", "name").head(5).rows() %}{{ rank }}. {{ name }}{{ ", " if not loop.last }}{% endfor %}</summary>
+<updated>{{ edition.published_at }}</updated>
+<summary>{% for rank, name in edition.best %}{{ rank }}. {{ name }}{{ ", " if not loop.last }}{% endfor %}</summary>
 </entry>
 {% endfor %}
 </feed>
