@@ -7,9 +7,9 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from nba_assets.players.lineups import LUCK
-from nba_assets.players.traits import ABILITIES, TRAITS
-from nba_assets.schedule import circumstances, home_minus_away
+from nba_assets.players.lineups import LUCK, of_home_and_away, surpluses
+from nba_assets.players.traits import ABILITIES, WEIGHED
+from nba_assets.schedule import CIRCUMSTANCES
 from nba_assets.settings import ChampionSettings, Weight
 from shared.data.sides import PLAYED
 from shared.evaluation.tracking import Report
@@ -24,26 +24,23 @@ SEASONS_FOR_DEVIATION = 5
 RECENT_GAMES = 300
 REPORTED_GAMES = 1230
 TILT_GAMES = 6000
-WEIGHED = [*TRAITS, "absent"]
 TILTING = [*ABILITIES, "scoring"]
 
 
 def with_inputs(games: pl.DataFrame, lineups: pl.DataFrame) -> pl.DataFrame:
     """Games with every column that the filter reads. Games to come have no line-up yet, and are left at zero."""
     brought = [f"{when}_{trait}" for when in ("expected", "active") for trait in WEIGHED]
-    both_sides = lineups.group_by("game_id").agg(
-        c("boxed").any(),
-        c("opener").mean(),
-        c("possessions").sum(),
-        c([f"active_{t}" for t in TILTING]).sum().name.prefix("both_"),
+    home, away = (
+        lineups.select(side.fill_null(0).name.prefix("both_"))
+        for side in of_home_and_away(c("opener", "possessions", *(f"active_{t}" for t in TILTING)).cast(pl.Float32))
     )
+    per_game = surpluses(lineups, [*CIRCUMSTANCES, *brought, *LUCK]).drop("date").hstack(home + away)
     return (
-        games.hstack(circumstances(games))
-        .hstack(home_minus_away(games, lineups, brought + LUCK))
-        .join(both_sides, on="game_id", how="left", maintain_order="left")
+        games.select("game_id", "season", "date", "stage", "home_id", "away_id", "home_score", "away_score", "neutral")
+        .join(per_game, on="game_id", how="left", maintain_order="left")
         .with_columns(
             c("boxed").fill_null(False),
-            c("opener").fill_null(0),
+            c(*CIRCUMSTANCES, *brought, "both_opener").fill_null(0),
             home_court=(~c("neutral")).cast(pl.Float64),
             margin=c("home_score") - c("away_score"),
         )
@@ -52,7 +49,7 @@ def with_inputs(games: pl.DataFrame, lineups: pl.DataFrame) -> pl.DataFrame:
 
 def knows_players(inputs: pl.DataFrame) -> bool:
     """Whether most recent games have player box scores, and enough of them to have seen every team's rotation."""
-    return 2 * inputs.filter(PLAYED)["boxed"].tail(RECENT_GAMES).sum() > RECENT_GAMES
+    return 2 * inputs.select(c("boxed").filter(PLAYED).tail(RECENT_GAMES).sum()).item() > RECENT_GAMES
 
 
 def as_effects(weights: dict[str, Weight]) -> list[Effect]:
@@ -77,8 +74,9 @@ def filter_players(inputs: pl.DataFrame, settings: ChampionSettings, states_on: 
 
 def day_before_margins(filtered: Filtered, settings: ChampionSettings) -> pl.DataFrame:
     """Replace `expected`, which knew the night's line-ups, by the margin expected the day before."""
-    games, stayed = filtered.games, 1 - settings.summer_turnover * c("opener")
-    surprise = games.select(c(f"active_{trait}") - stayed * c(f"expected_{trait}") for trait in WEIGHED).to_numpy()
+    games, stayed = filtered.games, 1 - settings.summer_turnover * c("both_opener") / 2
+    active, expected = (games.select(f"{when}_{t}" for t in WEIGHED).to_numpy() for when in ("active", "expected"))
+    surprise = active - games.select(stayed).to_numpy() * expected
     return games.with_columns(c("expected") - (filtered.weights[:, -len(WEIGHED) :] * surprise).sum(axis=1))
 
 
@@ -95,10 +93,13 @@ def fit_win_curve(results: pl.DataFrame) -> WinCurve:
 
 def fit_tilt(inputs: pl.DataFrame, settings: ChampionSettings) -> dict[str, float]:
     """What each trait adds to both sides' points together, at an even pace: offence less defence."""
-    games = inputs.filter(PLAYED, c("possessions") > 0).tail(TILT_GAMES)
-    points = (c("home_score") + c("away_score")) * c("possessions").mean() / c("possessions")
-    columns = [points.alias("points"), *(c(f"both_active_{trait}") for trait in TILTING)]
-    table = games.select((column - column.mean().over("season")) for column in columns).to_numpy().astype(float)
+    both = [f"both_active_{trait}" for trait in TILTING]
+    games = inputs.select("season", *both, points=c("home_score") + c("away_score"), pace="both_possessions")
+    games = games.filter(c("pace") > 0).tail(TILT_GAMES)
+    table = games.select(c("points") * c("pace").mean() / c("pace"), *both).to_numpy().astype(float)
+    for season in games["season"].unique():
+        rows = (games["season"] == season).to_numpy()
+        table[rows] -= table[rows].mean(axis=0)
     weights = fit_ridge(table[:, 1:], table[:, 0], settings.tilt_penalty)
     return dict(zip(TILTING, weights.round(9).tolist(), strict=True))
 
@@ -131,7 +132,7 @@ def fit_champion(inputs: pl.DataFrame, settings: ChampionSettings, days: Iterabl
     else:
         filtered = filter_teams(inputs, settings, days)
         games, tilt = filtered.games, {}
-    played = games.filter(PLAYED)
+    played = games.drop("^(active|expected|both)_.*$").filter(PLAYED)
     misses = (played["margin"] - played["expected"]).tail(2500).to_numpy()
     curve = fit_win_curve(for_win_curve(played, settings).filter(c("season") < inputs["season"].max()))
     margins = inputs.select("game_id").join(played, on="game_id", how="left", maintain_order="left")["expected"]

@@ -6,7 +6,6 @@ from datetime import date
 import polars as pl
 
 from nba_assets.franchises import BY_ID, FIRST_CUP_SEASON, season_length
-from nba_assets.known import known_games
 from shared.data.health import Finding, files_of, no_postseason, too_many_games
 from shared.data.sides import PLAYED
 
@@ -21,9 +20,10 @@ MOST_REGULAR_GAMES = 83  # where a file does not mark the Cup final
 BUBBLE_SEASON = 2020
 
 
-def findings(games: pl.DataFrame, lineups: pl.DataFrame, injuries: pl.DataFrame, as_of: date) -> list[Finding]:
+def findings(
+    games: pl.DataFrame, known: pl.DataFrame, lineups: pl.DataFrame, injuries: pl.DataFrame, as_of: date
+) -> list[Finding]:
     """What is wrong with the latest season known on `as_of`."""
-    known = known_games(games, as_of)
     season = known["season"][-1]
     playoffs_due = pl.date(c("season"), pl.when(c("season") == BUBBLE_SEASON).then(9).otherwise(6), 1)
     return [
@@ -32,7 +32,7 @@ def findings(games: pl.DataFrame, lineups: pl.DataFrame, injuries: pl.DataFrame,
         ),
         *too_many_games(games.filter(c("date") < as_of, stage="regular"), MOST_REGULAR_GAMES),
         *no_postseason(games, c("stage") == "playoffs", playoffs_due, as_of),
-        *missing_boxes(lineups.filter(c("date") < as_of)["boxed"]),
+        *missing_boxes(lineups["boxed"].filter(lineups["date"] < as_of)),
         *unused_injuries(injuries.filter("typed", c("reported") > as_of)),
     ]
 

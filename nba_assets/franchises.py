@@ -123,7 +123,8 @@ def teams(games: pl.DataFrame) -> pl.DataFrame:
 
 def spellings(games: pl.DataFrame) -> list[tuple[str, str]]:
     """(id, name) pairs for the teams in `games`, latest name first, with every other name of a real franchise."""
-    used = by_side(games).select("date", "id", name="team")
+    used = by_side(games.select("date", "home_id", "away_id", "home_team", "away_team"))
+    used = used.group_by("id", name="team").agg(pl.col("date").max())
     own = used.sort("date", "id", "name", descending=True).select("id", "name").unique(maintain_order=True).rows()
     others = known_names()
     real = {id_ for id_, name in own if name in others.get(id_, ())}

@@ -15,12 +15,13 @@ PAIR = pl.concat_str(pl.min_horizontal("home_id", "away_id"), pl.max_horizontal(
 
 
 def before(rows: pl.DataFrame, as_of: date) -> pl.DataFrame:
-    return rows.filter(c("date") < as_of)
+    """Of rows in order of date."""
+    return rows[: rows["date"].search_sorted(as_of)]
 
 
 def known_form(form: pl.DataFrame, as_of: date) -> pl.DataFrame:
     """No older than any model needs."""
-    return before(form, as_of).filter(c("date") >= as_of - REMEMBERED)
+    return before(form, as_of)[form["date"].search_sorted(as_of - REMEMBERED) :]
 
 
 def known_games(games: pl.DataFrame, as_of: date) -> pl.DataFrame:

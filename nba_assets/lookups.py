@@ -53,7 +53,7 @@ def whatif(edition: Edition, scenario: Scenario, simulations: int) -> Answer:
 
     def season(supposed: Scenario) -> tuple[pl.DataFrame, list[str]]:
         players, changes = with_players(usual, supposed, names, edition.as_of)
-        rated = teams.with_columns(rating=pricing.strength(teams, players, pricing.soon(teams, edition.as_of)))
+        rated = teams.with_columns(rating=pricing.strength(teams, players, pricing.soon(teams)))
         games, results = with_results(pricing.forecast(rated, players, schedule), supposed, names)
         odds = season_odds(rated, games, playoff_ratings(rated, players, games), SimulationSettings(simulations))
         return odds["title_odds"].select("id", "name", *COMPARED).sort("id"), changes + results

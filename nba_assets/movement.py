@@ -8,11 +8,11 @@ from nba_assets import ratings
 from nba_assets.champion import Champion
 from nba_assets.known import known_games
 from nba_assets.players.traits import ABILITIES
-from nba_assets.season.calendar import playoff_ratings
 from nba_assets.season.table import season_odds
 from nba_assets.settings import OutlookSettings, SimulationSettings
 from shared.data.sides import PLAYED
 from shared.ratings.movement import game_parts
+from shared.ratings.ranking import WEEK
 
 c = pl.col
 WORTH_NAMING = 0.05  # points of a team's rating
@@ -31,9 +31,8 @@ def odds_then(
     known = known_games(games, day)
     if day not in champion.states or known["season"][-1] != games["season"][-1]:
         return pl.DataFrame(schema={"id": pl.String})
-    teams = ratings.team_ratings(champion, players, known, day, outlook)
-    season = ratings.season_games(champion, teams, players, known, outlook)
-    odds = season_odds(teams, season, playoff_ratings(teams, players, season), simulation)["title_odds"]
+    teams, season, in_playoffs = ratings.outlook(champion, players, known, day, outlook).values()
+    odds = season_odds(teams, season, in_playoffs, simulation)["title_odds"]
     return odds.select("id", "playoffs", "title")
 
 
@@ -42,8 +41,9 @@ def from_games(champion: Champion, games: pl.DataFrame, form: pl.DataFrame, befo
     state = champion.states[champion.today]
     week = game_parts(games.filter(PLAYED).join(champion.recent.drop("margin"), on="game_id"), champion.today)
     learned = (
-        form.select("player_id", "game_id", "team_id", value=ratings.weighed(state.effects, ABILITIES))
+        form.select("player_id", "game_id", "team_id", "date", value=ratings.weighed(form, ABILITIES, state.effects))
         .with_columns(gain=c("value") - c("value").shift(fill_value=0).over("player_id"))
+        .filter(c("date") >= champion.today - WEEK)
         .join(before.select("player_id", "team_id", "projected_minutes"), on=["player_id", "team_id"])
         .group_by("game_id", id="team_id")
         .agg(players=(c("gain") * c("projected_minutes") / 48).sum())

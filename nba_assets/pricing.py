@@ -22,9 +22,9 @@ def games_ahead(today: date) -> pl.Expr:
     return (c("date") - today).dt.total_days().clip(0) // DAYS_BETWEEN_GAMES
 
 
-def soon(teams: pl.DataFrame, day: date) -> pl.DataFrame:
+def soon(teams: pl.DataFrame) -> pl.DataFrame:
     """A rating describes the side that a team can field in a few weeks, so that one night's rest does not move it."""
-    return teams.with_columns(date=day + timedelta(14), ahead=10)
+    return teams.with_columns(date=c("day") + timedelta(14), ahead=10)
 
 
 def strength(teams: pl.DataFrame, players: pl.DataFrame, dates: pl.DataFrame) -> pl.Series:

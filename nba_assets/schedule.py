@@ -1,5 +1,6 @@
 """Games from each team's side: record, rest and travel going into them."""
 
+import numpy as np
 import polars as pl
 
 from nba_assets.franchises import AT_ALTITUDE, FIRST_CUP_SEASON, season_length
@@ -22,10 +23,10 @@ def last_season(games: pl.DataFrame) -> pl.DataFrame:
 
 def sides(games: pl.DataFrame) -> pl.DataFrame:
     """Two rows a game, in each team's order of play. Every count stops short of the row's own game."""
-    # `day` is a clock that stops for the off-season and other long breaks.
-    games = games.sort("date").with_columns(day=c("date").diff().dt.total_days().fill_null(0).clip(0, 7).cum_sum())
+    # The `clock` counts days, but stops for the off-season and other long breaks.
+    games = games.sort("date").with_columns(clock=c("date").diff().dt.total_days().fill_null(0).clip(0, 7).cum_sum())
     both = by_side(games).select(
-        "game_id", "day", "season", "date", "stage", "neutral", "is_home",
+        "game_id", "clock", "season", "date", "stage", "neutral", "is_home",
         team_id="id", opponent_id="opp_id", margin=c("score") - c("opp_score"),
     )  # fmt: skip
 
@@ -50,11 +51,17 @@ def fixtures(games: pl.DataFrame) -> pl.DataFrame:
     return sides(games.filter(~PLAYED)).with_columns(ahead="number")
 
 
-def trailing_sum(value: pl.Expr, over: str) -> pl.Expr:
-    """The sum over 90 days of play, up to and including the row, with last season's part discounted."""
-    recent = value.rolling_sum_by("day", f"{TRAILING_DAYS}i")
-    this_season = recent.over(over, "season")
-    return this_season + (recent.over(over) - this_season) / LAST_SEASON_DISCOUNT
+def trailing_sums(rows: pl.DataFrame, who: str, *values: np.ndarray) -> np.ndarray:
+    """Each value's sum over `who`'s last 90 days of play, the row's own included, with last season's discounted."""
+    order = np.argsort(person := rows[who].rank("dense").to_numpy().astype(np.int64) << 32, kind="stable")
+    clock, season = ((person + rows[name].to_numpy())[order] for name in ("clock", "season"))
+    first = clock.searchsorted(clock - TRAILING_DAYS, "right")
+    opener = np.maximum(season.searchsorted(season), first)
+    # Whole numbers add up exactly, so that no other row can change the last bit of a sum.
+    total = np.pad((np.array(values)[:, order] * 2**30).astype(np.int64).cumsum(axis=1), ((0, 0), (1, 0)))
+    sums = np.empty((len(values), rows.height))
+    sums[:, order] = total[:, 1:] - total[:, opener] + (total[:, opener] - total[:, first]) / LAST_SEASON_DISCOUNT
+    return sums / 2**30
 
 
 def side_by_side(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
@@ -68,26 +75,24 @@ def side_by_side(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[str]
 def home_minus_away(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
     """The home team's surplus in each of `columns`, in the order of `games`; zero where unknown."""
     paired = side_by_side(games.select("game_id", "home_id", "away_id"), per_team, columns)
-    return paired.select(
-        (c(f"home_{name}").cast(pl.Float64) - c(f"away_{name}").cast(pl.Float64)).fill_null(0.0).alias(name)
-        for name in columns
-    )
+    home, away = (paired.select(f"{side}_{name}" for name in columns).cast(pl.Float64) for side in SIDES)
+    return (home - away).fill_null(0.0).rename(dict(zip(home.columns, columns, strict=True)))
 
 
-def circumstances(games: pl.DataFrame) -> pl.DataFrame:
-    """The champion's schedule effects, home minus away."""
+def with_circumstances(per_team: pl.DataFrame) -> pl.DataFrame:
+    """Add the champion's schedule effects to `sides`."""
     pairing, late = ("team_id", "season", "opponent_id"), (c("number") / 41 - 1).clip(0, 1)
-    flags = sides(games).with_columns(
+    return per_team.with_columns(
         # A losing team tries less and less after mid-season, and the winner of a recent meeting eases off.
         tanking=pl.when(stage="regular").then(((0.45 - WIN_RATE) / 0.2).clip(0, 1) * late).otherwise(0),
         rematch=pl.when(c("date").diff().dt.total_days() < REMATCH_DAYS)
         .then(c("margin").shift().sign() / 2)
-        .over(pairing),
+        .over(pairing)
+        .fill_null(0),
         back_to_back=c("rest") == 0,
         crowded=(c("date").diff(4).dt.total_days().over("team_id") <= 7).fill_null(False),
         altitude=c("is_home") & ~c("neutral") & c("team_id").is_in(AT_ALTITUDE),
     )
-    return home_minus_away(games, flags, list(CIRCUMSTANCES))
 
 
 def with_travel(per_team: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:

@@ -49,6 +49,7 @@ class ImpactSettings:
     staggering: float = setting(0.5, "How far starters share the floor with starters.", 0)
     team_share: float = setting(0.43, "The credit for his whole team's surprise, which its own rating shares.", 0, 1)
     without_plus_minus: float = setting(0.3, "What a game tells about him where plus-minus is not recorded.", 0, 1)
+    minutes_apart: float = setting(0.5, "The share of what the filter learns that narrows his uncertainty.", 0, 1)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class FormSettings:
     close_game: float = setting(15.0, "The margin at which minutes say a third as much about the coach's trust.", 1)
     coasting_weight: float = setting(0.1, "How much minutes count while a team coasts to the playoffs.", 0.01, 1)
     recent_share: float = setting(0.2, "The last few games' share in his expected minutes.", 0, 1)
+    early_exit: float = setting(0.6, "The share of his usual minutes below which he may have been hurt.", 0, 1)
+    league_half_life: float = setting(60.0, "The days of play over which the league's average rates half forget.", 1)
     games_to_learn: float = setting(48.0, "The games over which a rookie makes up two thirds of what he lacks.", 1)
     prime_seasons: float = setting(7.0, "The seasons after which a player is a veteran.", 0)
     seasons_before_the_data: float = setting(5.0, "The experience assumed of those in the first box scores.", 0)

@@ -6,9 +6,8 @@ import numpy as np
 import polars as pl
 
 from nba_assets import champion, totals
-from nba_assets.players.availability import attendance
 from nba_assets.players.form import player_form
-from nba_assets.players.lineups import team_lineups
+from nba_assets.players.lineups import line_ups
 from nba_assets.settings import Settings
 from shared.data.sides import PLAYED
 from shared.ratings.totals import total_losses
@@ -52,9 +51,7 @@ def players(games: pl.DataFrame, player_box: pl.DataFrame, through: int) -> Loss
 
     def losses(settings: Settings) -> np.ndarray:
         form = player_form(player_box, games, settings.form)
-        return champion_losses(
-            champion.with_inputs(games, team_lineups(form, attendance(form, games), games)), settings
-        )
+        return champion_losses(champion.with_inputs(games, line_ups(form, games)["team_lineups"]), settings)
 
     return losses
 

@@ -9,7 +9,6 @@ from nba_assets.assets.graph import graph
 from nba_assets.champion import champion_report, fit_champion, with_inputs
 from nba_assets.franchises import current_spellings
 from nba_assets.players.published import with_absentees
-from nba_assets.season import calendar
 from nba_assets.season.table import season_odds
 from nba_assets.settings import ChampionSettings, OutlookSettings, SimulationSettings
 from nba_assets.study.features import study_features
@@ -57,17 +56,20 @@ def champion(
 @graph.table(outputs.Rosters, "edition")
 def rosters(champion: Fits, known_squads: pl.DataFrame) -> pl.DataFrame:
     """Current players, with all that pricing needs of them."""
-    model = champion[NBA.name].model
-    return ratings.player_ratings(model, known_squads, model.today)
+    return ratings.player_ratings(champion[NBA.name].model, known_squads)
 
 
-@graph.table(outputs.TeamRatings, "edition")
-def team_ratings(
+@graph.tables(
+    "edition",
+    team_ratings=outputs.TeamRatings,
+    season_games=outputs.SeasonGames,
+    playoff_ratings=outputs.PlayoffRatings,
+)
+def outlook(
     champion: Fits, rosters: pl.DataFrame, known_games: pl.DataFrame, outlook_settings: OutlookSettings
-) -> pl.DataFrame:
-    """What is needed to price any pairing and to simulate the season."""
+) -> dict[str, pl.DataFrame]:
     model = champion[NBA.name].model
-    return ratings.team_ratings(model, rosters, known_games, model.today, outlook_settings)
+    return ratings.outlook(model, rosters, known_games, model.today, outlook_settings)
 
 
 @graph.tables("edition", scoring=tables.Scoring, margin_shape=tables.MarginShape)
@@ -86,29 +88,11 @@ def total_points(
     return totals.game_totals(games, known_team_box, lineups, model.today, totals_settings).tables
 
 
-@graph.table(outputs.SeasonGames, "edition")
-def season_games(
-    champion: Fits,
-    team_ratings: pl.DataFrame,
-    rosters: pl.DataFrame,
-    known_games: pl.DataFrame,
-    outlook_settings: OutlookSettings,
-) -> pl.DataFrame:
-    """This season's known games, with the champion's forecast of those to come."""
-    return ratings.season_games(champion[NBA.name].model, team_ratings, rosters, known_games, outlook_settings)
-
-
 @graph.table(outputs.Predictions, "edition")
 def predictions(season_games: pl.DataFrame, scoring: pl.DataFrame, rosters: pl.DataFrame) -> pl.DataFrame:
     """The champion's forecast of every known game to come, with its score and who is assumed out."""
     to_come = season_games.filter(~PLAYED).with_columns(postseason=pl.col("stage") != "regular")
     return with_scores(with_absentees(to_come, rosters), scoring)
-
-
-@graph.table(outputs.PlayoffRatings, "edition")
-def playoff_ratings(team_ratings: pl.DataFrame, rosters: pl.DataFrame, season_games: pl.DataFrame) -> pl.DataFrame:
-    """Each team's rating in each post-season game that it may play."""
-    return calendar.playoff_ratings(team_ratings, rosters, season_games)
 
 
 @graph.tables("edition", title_odds=outputs.TitleOdds, series_odds=outputs.SeriesOdds)

@@ -54,23 +54,22 @@ def elastic(elastic_features: pl.DataFrame, tracker: Tracker, elastic_settings: 
     )
 
 
-@graph.table(outputs.ElasticPredictions, "edition")
-def elastic_predictions(elastic: Fits, elastic_features: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
-    """The Elastic model's forecast of each game to come, and the parts of the home team's log-odds."""
-    names = known_games.select("game_id", "home_team", "away_team")
-    return model.forecasts(elastic[NBA.name].model, elastic_features).join(names, on="game_id", maintain_order="left")
-
-
-@graph.table(outputs.ElasticRankings, "edition")
-def elastic_rankings(elastic: Fits, elastic_features: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
-    """Teams by the Elastic model's expected wins, with the mean parts of their forecasts."""
-    return rankings.elastic_rankings(model.forecasts(elastic[NBA.name].model, elastic_features), known_games)
-
-
-@graph.table(outputs.ElasticCoefficients, "edition")
-def elastic_coefficients(elastic: Fits) -> pl.DataFrame:
-    """The Elastic model's weights."""
-    return model.coefficients(elastic[NBA.name].model)
+@graph.tables(
+    "edition",
+    elastic_predictions=outputs.ElasticPredictions,
+    elastic_rankings=outputs.ElasticRankings,
+    elastic_coefficients=outputs.ElasticCoefficients,
+)
+def elastic_outputs(
+    elastic: Fits, elastic_features: pl.DataFrame, known_games: pl.DataFrame
+) -> dict[str, pl.DataFrame]:
+    fitted, names = elastic[NBA.name].model, known_games.select("game_id", "home_team", "away_team")
+    forecasts = model.forecasts(fitted, elastic_features)
+    return {
+        "elastic_predictions": forecasts.join(names, on="game_id", maintain_order="left"),
+        "elastic_rankings": rankings.elastic_rankings(forecasts, known_games),
+        "elastic_coefficients": model.coefficients(fitted),
+    }
 
 
 @graph.chart

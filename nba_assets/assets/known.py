@@ -8,6 +8,7 @@ from nba_assets import checks, known
 from nba_assets.assets.graph import graph
 from nba_assets.players.published import roster_findings
 from nba_assets.players.roster import PlayerData, roster
+from nba_assets.ratings import history_days
 from nba_assets.tables import ingest, players
 from shared.data import tables
 from shared.data.health import as_findings
@@ -31,9 +32,9 @@ def known_lineups(team_lineups: pl.DataFrame, as_of: date) -> pl.DataFrame:
     return known.before(team_lineups, as_of)
 
 
-@graph.table(players.PlayerForm, "known")
+@graph.table(players.KnownForm, "known")
 def known_form(player_form: pl.DataFrame, as_of: date) -> pl.DataFrame:
-    """Players' form over the last five years."""
+    """Players' form over the last five years, as far as the Elastic model and `movement` need it."""
     return known.known_form(player_form, as_of)
 
 
@@ -43,42 +44,46 @@ def known_attendance(attendance: pl.DataFrame, known_games: pl.DataFrame) -> pl.
     return attendance.filter(pl.col("season") < known_games["season"][-1])
 
 
-@graph.table(players.InjuryReports, "known")
-def known_injuries(injury_reports: pl.DataFrame, as_of: date) -> pl.DataFrame:
-    """The injury reports made so far."""
-    return injury_reports.filter(pl.col("reported") <= as_of)
-
-
-@graph.table(players.RosterLists, "known")
-def known_roster_lists(roster_lists: pl.DataFrame, as_of: date) -> pl.DataFrame:
-    """The rosters and moves reported so far."""
-    return roster_lists.filter(pl.col("reported") <= as_of)
-
-
 @graph.table(players.Squads, "known")
 def known_squads(
     known_games: pl.DataFrame,
-    known_form: pl.DataFrame,
-    known_attendance: pl.DataFrame,
-    known_injuries: pl.DataFrame,
-    known_roster_lists: pl.DataFrame,
+    player_form: pl.DataFrame,
+    attendance: pl.DataFrame,
+    injury_reports: pl.DataFrame,
+    roster_lists: pl.DataFrame,
     as_of: date,
 ) -> pl.DataFrame:
     """Each team's players, with their form and their chances of playing."""
-    return roster(PlayerData(known_form, known_attendance, known_injuries, known_roster_lists), known_games, as_of)
+    data = PlayerData(known.known_form(player_form, as_of), attendance, injury_reports, roster_lists)
+    return roster(data, known_games, as_of)
+
+
+@graph.table(players.Squads, "known")
+def known_weekly_squads(
+    known_games: pl.DataFrame,
+    player_form: pl.DataFrame,
+    attendance: pl.DataFrame,
+    injury_reports: pl.DataFrame,
+    roster_lists: pl.DataFrame,
+    as_of: date,
+) -> pl.DataFrame:
+    """The same, as it was known in each week of the season."""
+    data = PlayerData(known.known_form(player_form, as_of), attendance, injury_reports, roster_lists)
+    return roster(data, known_games, *history_days(known_games, as_of))
 
 
 @graph.table(tables.Findings, "known")
 def findings(
     games: pl.DataFrame,
     lineups: pl.DataFrame,
+    player_form: pl.DataFrame,
     injury_reports: pl.DataFrame,
+    roster_lists: pl.DataFrame,
+    known_games: pl.DataFrame,
     known_squads: pl.DataFrame,
-    known_form: pl.DataFrame,
-    known_roster_lists: pl.DataFrame,
     league: str,
     as_of: date,
 ) -> pl.DataFrame:
     """Missing games, results and box scores in the edition's season, and moves that it may not know of."""
-    moves = roster_findings(known_squads, known_form, known_roster_lists, known.known_games(games, as_of), as_of)
-    return as_findings({league: [*checks.findings(games, lineups, injury_reports, as_of), *moves]})
+    moves = roster_findings(known_squads, known.before(player_form, as_of), roster_lists, known_games, as_of)
+    return as_findings({league: [*checks.findings(games, known_games, lineups, injury_reports, as_of), *moves]})

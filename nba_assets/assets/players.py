@@ -3,8 +3,8 @@
 import polars as pl
 
 from nba_assets.assets.graph import graph
-from nba_assets.players import availability, form
-from nba_assets.players import lineups as brought
+from nba_assets.players import form
+from nba_assets.players.lineups import line_ups
 from nba_assets.settings import FormSettings
 from nba_assets.sources import reports
 from nba_assets.tables import players
@@ -28,19 +28,6 @@ def player_form(player_box: pl.DataFrame, games: pl.DataFrame, form_settings: Fo
     return form.player_form(player_box, games, form_settings)
 
 
-@graph.table(players.Attendance, "clean")
-def attendance(player_form: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """How often players in each position went on to play."""
-    return availability.attendance(player_form, games)
-
-
-@graph.table(players.TeamLineups, "clean")
-def team_lineups(player_form: pl.DataFrame, attendance: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """The line-up that each team brought to each played game, and its luck in it."""
-    return brought.team_lineups(player_form, attendance, games)
-
-
-@graph.table(players.Lineups, "clean")
-def lineups(team_lineups: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """The difference between each played game's line-ups."""
-    return brought.surpluses(team_lineups, games)
+@graph.tables("clean", attendance=players.Attendance, team_lineups=players.TeamLineups, lineups=players.Lineups)
+def past_lineups(player_form: pl.DataFrame, games: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    return line_ups(player_form, games)

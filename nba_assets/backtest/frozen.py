@@ -12,7 +12,6 @@ from nba_assets.elastic import archetypes, model
 from nba_assets.elastic.features import elastic_features
 from nba_assets.franchises import teams
 from nba_assets.players.roster import PlayerData, roster
-from nba_assets.season.calendar import playoff_ratings
 from nba_assets.season.table import season_odds, with_records
 from nba_assets.settings import Settings, SimulationSettings
 from nba_assets.tables.players import InjuryReports, RosterLists
@@ -50,17 +49,18 @@ class History:
     def known_on(self, season: int, day: date) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The games and the players. Injury reports and rosters are not archived, so no past forecast has them."""
         games = known.known_games(self.games.filter(c("season") <= season), day)
-        data = PlayerData(self.form, self.attendance, InjuryReports.create_empty(), RosterLists.create_empty())
+        data = PlayerData(
+            known.before(self.form, day), self.attendance, InjuryReports.create_empty(), RosterLists.create_empty()
+        )
         return games, roster(data, games, day)
 
     def champion_forecasts(self, season: int, day: date) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
         """The teams, the season's games and the playoff ratings, as an edition of that day would have had them."""
         (games, squads), outlook = self.known_on(season, day), self.settings.outlook
         champion = fit_champion(with_inputs(games, known.before(self.lineups, day)), self.settings.champion, [day])
-        players = ratings.player_ratings(champion, squads, day)
-        clubs = ratings.team_ratings(champion, players, games, day, outlook)
-        forecasts = ratings.season_games(champion, clubs, players, games, outlook)
-        return clubs, forecasts, playoff_ratings(clubs, players, forecasts)
+        players = ratings.player_ratings(champion, squads)
+        clubs, forecasts, in_playoffs = ratings.outlook(champion, players, games, day, outlook).values()
+        return clubs, forecasts, in_playoffs
 
     def elastic_forecasts(self, season: int, day: date) -> pl.DataFrame:
         (games, players), form = self.known_on(season, day), known.known_form(self.form, day)

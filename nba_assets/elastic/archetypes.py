@@ -35,15 +35,19 @@ class Archetypes:
         """The nearest centre to each row, numbered from zero."""
         if not len(self.centres):
             return np.zeros(frame.height, dtype=int)
-        points, centres = frame.select(STYLE).to_numpy() / self.scale, self.centres / self.scale
-        return ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
+        centres = self.centres / self.scale
+        nearness = frame.select(STYLE).to_numpy() @ (2 * centres / self.scale).T
+        nearness -= (centres**2).sum(axis=1)
+        return nearness.argmax(axis=1)
 
 
 def training_rows(form: pl.DataFrame, season: int) -> pl.DataFrame:
     """An even sample of the seasons before `season`, or of that season itself where there are none."""
+    form = form.select("season", "player_id", *STYLE)
     earlier = form.filter(c("season").is_between(season - SEASONS, season - 1))
     rows = earlier if earlier.height else form.filter(season=season)
-    return rows.select(STYLE).gather_every(rows.height // SAMPLE + 1)
+    by_player = rows.select(pl.arg_sort_by("player_id", maintain_order=True)).to_series()
+    return rows.select(STYLE)[by_player.gather_every(rows.height // SAMPLE + 1)]
 
 
 def fit_archetypes(rows: pl.DataFrame) -> Archetypes:

@@ -5,8 +5,8 @@ import polars as pl
 
 from nba_assets.elastic.archetypes import COUNT, Archetypes
 from nba_assets.franchises import teams
-from nba_assets.players.availability import team_games
-from nba_assets.players.lineups import expected_players, with_shares
+from nba_assets.players.availability import candidates, team_games, with_chance, with_slots
+from nba_assets.players.lineups import with_shares
 from nba_assets.players.minutes import on_court
 from nba_assets.schedule import (
     LAST_SEASON_DISCOUNT,
@@ -14,7 +14,7 @@ from nba_assets.schedule import (
     fixtures,
     home_minus_away,
     sides,
-    trailing_sum,
+    trailing_sums,
     with_travel,
 )
 
@@ -50,14 +50,13 @@ def performance(games: pl.DataFrame) -> pl.DataFrame:
 
     kept = pl.when(before(c("season")) < c("season")).then(1 / LAST_SEASON_DISCOUNT).otherwise(1.0)
     credit, blame = (before(c(name)).fill_null(0) * kept for name in ("credit", "blame"))
-    return (
-        sides(games)
-        .join(elo, on=["game_id", "opponent_id"], maintain_order="left")
-        .with_columns(credit=trailing_sum(won * strength, "team_id"), blame=trailing_sum(~won / strength, "team_id"))
-        .with_columns(
-            win_rate=(credit + EVEN_GAMES / 2) / (credit + blame + EVEN_GAMES),
-            meetings_won=(won.cum_sum() - won).over("season", "team_id", "opponent_id"),
-        )
+    rows = sides(games).join(elo, on=["game_id", "opponent_id"], maintain_order="left")
+    earned, lost = trailing_sums(
+        rows, "team_id", *rows.select(credit=won * strength, blame=~won / strength).to_numpy().T
+    )
+    return rows.with_columns(credit=earned, blame=lost).with_columns(
+        win_rate=(credit + EVEN_GAMES / 2) / (credit + blame + EVEN_GAMES),
+        meetings_won=(won.cum_sum() - won).over("season", "team_id", "opponent_id"),
     )
 
 
@@ -71,10 +70,12 @@ def elastic_features(
     """The last season of `games`, which carry Elo ratings, and the three before. Games to come need `players`."""
     first = games["season"][-1] - SEASONS
     games = games.filter(c("season") >= first - 1)  # one more, to know who was on each team at the start
-    form = form.filter(c("season") >= first - 1)
+    form = form.filter(c("season").is_between(first - 1, first + SEASONS))
     slots = team_games(form, games)
-    court = expected_players(form, attendance, slots)
-    court = with_shares(court.with_columns(minutes=form["recent_minutes"].gather(court["row"])), "minutes")
+    court = with_chance(candidates(with_slots(form, slots), slots), attendance)
+    court = with_shares(
+        court.with_columns(minutes=form["recent_minutes"].cast(pl.Float64).gather(court["row"])), "minutes"
+    )
     shares = archetype_shares(court, archetypes.predict(form), slots)
     if players is not None:
         to_come = fixtures(games)

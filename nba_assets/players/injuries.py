@@ -1,6 +1,7 @@
 """Which injury reports are in force on a day, and for whom."""
 
 from datetime import date, timedelta
+from functools import lru_cache
 
 import polars as pl
 
@@ -24,8 +25,12 @@ IN_FORCE = {
 
 def player_names(players: pl.DataFrame, partial: bool = True) -> Names:
     """Of two who share a surname, one who plays far more is meant."""
-    fame = dict(players.select("player_id", c("expected_minutes") ** 3).rows())
-    return Names(players.select("player_id", "player").rows(), "player", partial, fame)
+    return _names(tuple(players.select("player_id", "player", c("expected_minutes") ** 3).rows()), partial)
+
+
+@lru_cache(4)  # each week of a season's history asks for the same
+def _names(players: tuple[tuple[str, str, float], ...], partial: bool) -> Names:
+    return Names([row[:2] for row in players], "player", partial, {id_: fame for id_, _, fame in players})
 
 
 def identify(reports: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +58,8 @@ def in_force(reports: pl.DataFrame, players: pl.DataFrame, as_of: date, everyone
 
     A feed's report replaces its earlier ones, a typed row overrides both, and playing again ends any of them.
     """
-    known = reports.filter(c("reported") <= as_of)
+    if (known := reports.filter(c("reported") <= as_of)).is_empty():
+        return pl.DataFrame(schema=IN_FORCE)
     absent, age = c("status").str.starts_with("out"), (as_of - c("reported")).dt.total_days()
     current = known.filter(
         c("player").is_not_null(),

@@ -29,15 +29,19 @@ def court_shares(team: np.ndarray, minutes: np.ndarray, chance: np.ndarray) -> n
 def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expected_minutes") -> pl.DataFrame:
     """A row per player and row of `dates` (`team_id`, `date`, games `ahead`), with his `chance` and court `share`.
 
-    `dates` may have a `stage`. `slot` is its row, and `row` that of `players`. `usual_chance` ignores reports.
+    `dates` may have a `stage`, and the `day` of the rosters that it means. `slot` is its row, and `row` that of
+    `players`. `usual_chance` ignores reports.
     """
-    reports = players.select("team_id", "until", "chance_until", "recovers", "most_chance").with_row_index("row")
-    pairs = dates.select("team_id", "date", "ahead").with_row_index("slot")
-    pairs = pairs.join(reports, on="team_id", maintain_order="left_right")
-    slot, row, ahead = (pairs[name].to_numpy() for name in ("slot", "row", "ahead"))
-    nearness = np.column_stack([np.interp(ahead, HORIZONS, weights) for weights in np.eye(len(HORIZONS))])
+    team = ["team_id", *["day"] * ("day" in dates and "day" in players)]
+    reports = players[[*team, "until", "chance_until", "recovers", "most_chance"]].with_row_index("row")
+    pairs = dates[[*team, "date", "ahead"]].with_row_index("slot").join(reports, on=team, maintain_order="left_right")
+    slot, row = (pairs[name].to_numpy().astype(np.intp) for name in ("slot", "row"))
+    nearness = [np.interp(dates["ahead"], HORIZONS, weights)[slot] for weights in np.eye(len(HORIZONS))]
     usual, fit = (
-        (players.select(f"{kind}_{horizon}" for horizon in HORIZONS).to_numpy()[row] * nearness).sum(axis=1)
+        sum(
+            players[f"{kind}_{horizon}"].to_numpy()[row] * near
+            for horizon, near in zip(HORIZONS, nearness, strict=True)
+        )
         for kind in ("chance", "fit_chance")
     )
     afterwards = pl.when("recovers").then(pl.Series(fit)).otherwise(pl.min_horizontal(pl.Series(usual), "most_chance"))
@@ -62,7 +66,7 @@ def contributions(players: pl.DataFrame, dates: pl.DataFrame) -> pl.DataFrame:
     slot, row, ahead, usual, chance, minutes = (
         court[name].to_numpy() for name in ("slot", "row", "ahead", "usual_chance", "chance", "minutes")
     )
-    value, condition, disruption = players.select("value", "condition", "disruption").to_numpy()[row].T
+    value, condition, disruption = (players[name].to_numpy()[row] for name in ("value", "condition", "disruption"))
     lasting = LASTING**ahead
     value, spare = value + lasting * condition, room(minutes, usual)
     over_cover = value - (np.bincount(slot, spare * value) / (np.bincount(slot, spare) + 1e-9))[slot]

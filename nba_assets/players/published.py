@@ -60,7 +60,7 @@ def roster_findings(
 ) -> Iterator[Finding]:
     """Where a move that no file tells of would change the ratings."""
     season = last_season(games)
-    listed = full_rosters(rosters.filter(season=season["season"][0]))
+    listed = full_rosters(rosters.filter(c("reported") <= as_of, season=season["season"][0]))
     if season.filter(PLAYED).is_empty():
         if squads.height and not listed:
             told = squads["listed_on"].count()
@@ -70,8 +70,10 @@ def roster_findings(
     missing = squads.filter(
         c("status").is_null(), c("chance_0") < 0.5, c("expected_minutes") >= STARTER_MINUTES, unseen=0
     )
-    newcomers = form.filter(ARRIVED, c("date") >= as_of - NEW_FOR).select(
-        "team_id", newcomer="player", size="minutes_before", joined="date"
+    newcomers = (
+        form[form["date"].search_sorted(as_of - NEW_FOR) :]
+        .filter(ARRIVED)
+        .select("team_id", newcomer="player", size="minutes_before", joined="date")
     )
     pairs = missing.join(newcomers, on="team_id").filter(
         c("joined") > c("date"), c("size") >= 0.8 * c("expected_minutes")

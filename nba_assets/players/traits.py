@@ -7,7 +7,10 @@ ABILITIES = [*BOX, "production", "impact", "trust", "leading", "experience", "ve
 CONDITIONS = ["fatigue", "rust"]
 """Traits that pass within a few games, and so are no part of his rating."""
 TRAITS = [*ABILITIES, *CONDITIONS]
+WEIGHED = [*TRAITS, "absent"]
+"""What the champion weighs in a line-up."""
+SCORING = [*BOX, "pace", "scoring"]
+"""What the model of totals does."""
 RECORDED = [*TRAITS, "scoring", "pace", "on_court", "on_off", "workload"]
-"""With those that say nothing more about the margin."""
 STYLE = [f"style_{name}" for name in ("minutes", *BOX)]
 """What he does in a typical recent game, by which the Elastic model finds his archetype."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+RESOLUTION = 30_000  # whole numbers are quicker to compare, and this many keep any two records apart
+
 
 @dataclass(frozen=True)
 class Records:
@@ -28,7 +30,7 @@ def win_rate(beat: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """Against the `counted` opponents. The schedule fixes the number of meetings for every season."""
     meetings = beat[:, :, :1] + beat[:, :, :1].swapaxes(0, 1)
     wins, games = ((among * counted).sum(axis=1, dtype=np.int16) for among in (beat, meetings))
-    return np.divide(wins, np.maximum(games, 1), dtype=np.float32)
+    return (RESOLUTION * np.divide(wins, np.maximum(games, 1), dtype=np.float32)).astype(np.int16)
 
 
 def break_ties(

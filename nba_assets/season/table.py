@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from nba_assets.schedule import sides
 from nba_assets.season.playoffs import FIRST_PLAY_IN, LENGTHS, ROUNDS, SEEDS
 from nba_assets.season.simulate import lay_out, play
 from nba_assets.settings import SimulationSettings
@@ -18,9 +17,9 @@ LEAST_SERIES_CHANCE = 0.05
 def with_records(teams: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Add `wins` and `losses` in the regular-season games of one season."""
     records = (
-        sides(games.filter(PLAYED, stage="regular"))
-        .group_by("team_id")
-        .agg(wins=(c("margin") > 0).sum(), losses=(c("margin") < 0).sum())
+        by_side(games.filter(PLAYED, stage="regular"))
+        .group_by(team_id="id")
+        .agg(wins=(c("score") > c("opp_score")).sum(), losses=(c("score") < c("opp_score")).sum())
     )
     joined = teams.join(records, on="team_id", how="left", maintain_order="left")
     return joined.with_columns(c("wins", "losses").fill_null(0).cast(pl.Int32))

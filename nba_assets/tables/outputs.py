@@ -4,7 +4,7 @@ from typing import Any
 
 import dataframely as dy
 
-from nba_assets.elastic.features import PARTS
+from nba_assets.elastic.features import PARTS, TERMS
 from nba_assets.season.playoffs import LENGTHS, ROUNDS, SEEDS
 from nba_assets.settings import BOX
 from nba_assets.study.features import FEATURES
@@ -35,7 +35,7 @@ class Example(InGame):
 
 StudyColumns: Any = family(FEATURES, dy.Float64, "Before the game: {}. Form is a ten-game mean.", nullable=True)
 ElasticTerms: Any = family(
-    [term for terms in PARTS.values() for term in terms],
+    TERMS,
     dy.Float64,
     "The home team's surplus in {}. Archetypes are shares of projected minutes.",
 )
@@ -69,6 +69,8 @@ class Projected(Grouped):
 
 
 class TeamRatings(ByLeague, Grouped):
+    """What is needed to price any pairing and to simulate the season."""
+
     team_id = dy.String(primary_key=True, description="The franchise.")
     team = dy.String(description="Its name.")
     day = dy.Date(description="The ratings are as of the start of this day.")
@@ -116,15 +118,19 @@ class Weekly(dy.Schema):
 
 
 class PlayerHistory(Weekly, Placed, Rated, Injured):
-    pass
+    """The players' ranks and ratings in each week of the season."""
 
 
 class PlayerValues(Placed, Rated, Injured):
+    """The leaderboard: current players, by what they add to a game when they play."""
+
     previous_rank = dy.Int32(nullable=True, description="His place seven days earlier.")
     movement = dy.Int32(nullable=True, description="Places gained since then.")
 
 
 class SeasonGames(Games):
+    """This season's known games, with the champion's forecast of those to come."""
+
     home_margin = dy.Float64(nullable=True, description="The expected home margin. Null once played.")
     home_team_prob_win = dy.Float64(nullable=True, description="The chance of a home win.")
     deviation = dy.Float64(description="The margin's deviation, wider for games further off.")
@@ -139,6 +145,8 @@ class Predictions(tables.ScorePredictions):
 
 
 class PlayoffRatings(ByLeague):
+    """Each team's rating in each post-season game that it may play."""
+
     team_id = dy.String(description="The franchise.")
     round = dy.Int32(description="0 for the play-in, up to 4 for the finals.")
     game = dy.Int32(description="The game of the series.")
@@ -233,6 +241,8 @@ class ElasticPredictions(ElasticGame, Parts):
 
 
 class ElasticCoefficients(ByLeague):
+    """The Elastic model's weights."""
+
     term = dy.String(description="The input, as the home team's surplus.")
     part = dy.String(description="roster, performance or circumstances.")
     coefficient = dy.Float64(description="Log-odds per unit. Miles are in thousands.")

@@ -6,7 +6,8 @@ import dataframely as dy
 
 from nba_assets.players.lineups import BROUGHT, LUCK
 from nba_assets.players.minutes import HORIZONS
-from nba_assets.players.traits import RECORDED, STYLE
+from nba_assets.players.traits import ABILITIES, RECORDED, SCORING, STYLE, WEIGHED
+from nba_assets.schedule import CIRCUMSTANCES
 from nba_assets.tables.ingest import Appearance, InGame, family
 from shared.data.set_aside import Traced
 
@@ -34,27 +35,38 @@ class RosterLists(Report, Traced):
     team_id = dy.String(nullable=True, description="The franchise that lists him, if any.")
 
 
-Traits: Any = family(RECORDED, dy.Float32, "His {}, against a newcomer's. Counts are decayed, and per 36 minutes.")
-Luck: Any = family(LUCK, dy.Float64, "Points of {} in the game, against the shooters' own records.", nullable=True)
+TRAIT = "His {}, against a newcomer's. Counts are decayed, and per 36 minutes."
+Traits: Any = family(RECORDED, dy.Float32, TRAIT)
+Abilities: Any = family(ABILITIES, dy.Float32, TRAIT)
+Luck: Any = family(LUCK, dy.Float32, "Points of {} in the game, against the shooters' own records.", nullable=True)
 Style: Any = family(STYLE, dy.Float32, "Recent {} a game, for finding his archetype.")
 
 
 class Played(Luck):
-    minutes = dy.Float64(nullable=True, description="Minutes played in the game.")
-    possessions = dy.Float64(nullable=True, description="Their share of both teams' possessions.")
+    minutes = dy.Float32(nullable=True, description="Minutes played in the game.")
+    possessions = dy.Float32(nullable=True, description="Their share of both teams' possessions.")
 
 
-class PlayerForm(Appearance, Traits, Style, Played):
-    impact_variance = dy.Float32(description="The variance of his impact.")
+class Role(dy.Schema):
     new_team = dy.Bool(description="Whether he last played for another team.")
-    minutes_before = dy.Float64(nullable=True, description="The minutes that he could expect before the game.")
-    expected_minutes = dy.Float64(description="The minutes that he can expect when he next plays.")
-    coasting = dy.Bool(description="Whether his team was a strong one in its last three regular-season games.")
-    recent_minutes = dy.Float64(description="His mean minutes over 90 days of play.")
+    minutes_before = dy.Float32(nullable=True, description="The minutes that he could expect before the game.")
+    expected_minutes = dy.Float32(description="The minutes that he can expect when he next plays.")
+    recent_minutes = dy.Float32(description="His mean minutes over 90 days of play.")
     left_early = dy.Bool(description="Whether he played far less than usual, which hints at an injury.")
 
 
+class PlayerForm(Appearance, Traits, Style, Played, Role):
+    impact_variance = dy.Float32(description="The variance of his impact.")
+    coasting = dy.Bool(description="Whether his team was a strong one in its last three regular-season games.")
+
+
+class KnownForm(Appearance, Abilities, Style, Role):
+    pass
+
+
 class Attendance(dy.Schema):
+    """How often players in each position went on to play."""
+
     season = dy.Int32(description="The season. Its counts serve later seasons only.")
     horizon = dy.Int32(description="How many games further on they were looked for.")
     absence = dy.Int32(description="The band of games missed in a row.")
@@ -67,17 +79,27 @@ class Attendance(dy.Schema):
 
 
 WHEN = "Expected: the day before. Active: knowing which regulars play."
-Brought: Any = family(BROUGHT, dy.Float64, "The line-up's {}. " + WHEN, nullable=True)
-Surpluses: Any = family([*BROUGHT, *LUCK], dy.Float64, "The home line-up's surplus in {}. " + WHEN)
+Brought: Any = family(
+    [f"{when}_{trait}" for when in ("expected", "active") for trait in dict.fromkeys(WEIGHED + SCORING)],
+    dy.Float32,
+    "The line-up's {}. " + WHEN,
+    nullable=True,
+)
+Surpluses: Any = family([*BROUGHT, *LUCK], dy.Float32, "The home line-up's surplus in {}. " + WHEN)
+Circumstances: Any = family(CIRCUMSTANCES, dy.Float32, "How far the schedule's effect `{}` applies to it.")
 
 
-class TeamLineups(InGame, Brought, Played):
+class TeamLineups(InGame, Brought, Played, Circumstances):
+    """The line-up that each team brought to each played game, and its luck in it. The visitors' row comes first."""
+
     team_id = dy.String(description="The franchise.")
     boxed = dy.Bool(description="Whether it has a player box score.")
     opener = dy.Bool(description="Whether this was its first game of the season.")
 
 
 class Lineups(Surpluses):
+    """The difference between each played game's line-ups."""
+
     game_id = dy.String(primary_key=True, description="The game.")
     date = dy.Date(description="Its US Eastern day.")
     boxed = dy.Bool(description="Whether it has a player box score.")

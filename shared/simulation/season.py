@@ -231,7 +231,9 @@ def _ledger(
     weights = np.column_stack([np.broadcast_to(weight, len(first)) for weight in (to_first, to_second)]).ravel()
     rows = np.column_stack([first, second]).ravel()
     kind = np.int8 if weights.dtype == np.int8 else np.float32
-    return sparse.csc_array((weights.astype(kind), rows, np.arange(0, len(rows) + 1, 2)), (size, len(first)))
+    ledger = sparse.csc_array((weights.astype(kind), rows, np.arange(0, len(rows) + 1, 2)), (size, len(first)))
+    ledger.eliminate_zeros()
+    return ledger
 
 
 def simulate(

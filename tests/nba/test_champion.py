@@ -8,8 +8,9 @@ from nba_assets import demo, tuning
 from nba_assets.backtest.frozen import History
 from nba_assets.backtest.models import margins
 from nba_assets.champion import day_before_margins, filter_players, fit_win_curve, with_inputs
+from nba_assets.players.careers import Careers, numbered
 from nba_assets.players.impact import impact
-from nba_assets.settings import ChampionSettings, ImpactSettings, Settings
+from nba_assets.settings import ChampionSettings, ImpactSettings, Memory, Settings
 from shared.ratings.tuning import refit, tunable
 from shared.settings import changed
 from tests.nba.views import with_form
@@ -54,13 +55,21 @@ def test_impact_credits_the_player_and_not_those_beside_him():
                     )
                 )
     box = pl.DataFrame(rows, ["player_id", "game_id", "is_home", "minutes", "plus_minus", "margin"], orient="row")
-    box = box.sort("player_id", "game_id").with_columns(
-        date="game_id", regulation="minutes", season=1, given=0, prior=0, role=0
+    box = numbered(box).with_columns(
+        date="game_id", regulation="minutes", team_id="is_home", season=1, given=0, prior=0, role=0
     )
-    final, variance = impact(box, ImpactSettings(first_variance=50, team_share=1))[299::300].T
+    final, variance = np.array(impact(box, Careers.of(box), ImpactSettings(first_variance=50, team_share=1)))[:, -20:]
     assert final[0] - final[1:].mean() == pytest.approx(8, abs=2)
     assert np.ptp(final[1:]) < 1
     assert variance.max() < 2.5
+
+
+def test_a_player_listed_twice_in_a_day_keeps_his_past():
+    box = pl.DataFrame(
+        {"game_id": [1, 2, 2, 3], "date": [1, 2, 2, 2], "player_id": list("aaba"), "team_id": 1, "season": 1}
+    )
+    rates = Careers.of(numbered(box)).rates(np.array([1.0, 2, 9, 5]), np.ones(4), Memory(prior=1))
+    assert rates.tolist() == [1 / 2, 3 / 3, 9 / 2, 8 / 4]
 
 
 def test_knowing_the_players_beats_knowing_the_teams(league, tested):

@@ -3,6 +3,7 @@ from datetime import timedelta
 import polars as pl
 
 from nba_assets import checks, demo
+from nba_assets.known import known_games
 from shared.data.sides import PLAYED
 from tests.nba.made_up import DAY
 
@@ -10,7 +11,9 @@ c = pl.col
 
 
 def found(league, games, lineups=None, as_of=demo.TODAY):
-    findings = checks.findings(games, league.lineups if lineups is None else lineups, league.injuries, as_of)
+    findings = checks.findings(
+        games, known_games(games, as_of), league.lineups if lineups is None else lineups, league.injuries, as_of
+    )
     return {check: blocks for check, blocks, _ in findings}
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from nba_assets.franchises import teams
 from nba_assets.known import known_games
-from nba_assets.schedule import circumstances, sides, trailing_sum, with_stages, with_travel
+from nba_assets.schedule import home_minus_away, sides, trailing_sums, with_circumstances, with_stages, with_travel
 from shared.data.sides import PLAYED
 from tests.nba.made_up import DAY, games
 
@@ -20,12 +20,17 @@ def test_rest_travel_and_altitude():
     table = games((0, 2, 18, 100, 90), (1, 7, 2, 100, 90), (4, 7, 18, None, None))
     boston = with_travel(sides(table), teams(table)).filter(team_id="2")
     assert boston["miles"].to_list() == pytest.approx([0, 1765], abs=10)
-    assert circumstances(table).select("back_to_back", "altitude").rows() == [(0, 0), (-1, 1), (0, 1)]
+    assert home_minus_away(table, with_circumstances(sides(table)), ["back_to_back", "altitude"]).rows() == [
+        (0, 0),
+        (-1, 1),
+        (0, 1),
+    ]
 
 
 def test_the_trailing_window_skips_the_summer_and_discounts_last_season():
     table = pl.concat([games((-200, 1, 2, 108, 100), season=2024), games((0, 1, 2, 101, 100))])
-    assert sides(table).filter(team_id="1").select(trailing_sum(c("margin"), "team_id")).to_series().to_list() == [8, 3]
+    rows = sides(table).filter(team_id="1")
+    assert trailing_sums(rows, "team_id", rows["margin"].to_numpy()).tolist() == [[8, 3]]
 
 
 def test_only_the_playoff_games_that_must_be_played_are_known():

@@ -18,18 +18,15 @@ def with_form(tables):
     """The clean tables as attributes, with the players' form, attendance and line-ups."""
     league = SimpleNamespace(**tables)
     league.form = PlayerForm.cast(players.player_form(league.player_box, league.games, Settings().form))
-    league.attendance = players.attendance(league.form, league.games)
-    league.team_lineups = players.team_lineups(league.form, league.attendance, league.games)
-    league.lineups = players.lineups(league.team_lineups, league.games)
+    vars(league).update(players.past_lineups(league.form, league.games))
     return league
 
 
 def view(league, **changes):
     """The demo league's last day, with other reports or form."""
     squads = roster(replace(league.players, **changes), league.games, demo.TODAY)
-    rated = ratings.player_ratings(league.champion, squads, demo.TODAY)
-    teams = ratings.team_ratings(league.champion, rated, league.games, demo.TODAY, OutlookSettings())
-    games = ratings.season_games(league.champion, teams, rated, league.games, OutlookSettings())
+    rated = ratings.player_ratings(league.champion, squads)
+    teams, games, _ = ratings.outlook(league.champion, rated, league.games, demo.TODAY, OutlookSettings()).values()
     return SimpleNamespace(teams=teams, players=rated, games=games)
 
 
