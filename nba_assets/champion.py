@@ -76,7 +76,7 @@ def day_before_margins(filtered: Filtered, settings: ChampionSettings) -> pl.Dat
     """Replace `expected`, which knew the night's line-ups, by the margin expected the day before."""
     games, stayed = filtered.games, 1 - settings.summer_turnover * c("both_opener") / 2
     active, expected = (games.select(f"{when}_{t}" for t in WEIGHED).to_numpy() for when in ("active", "expected"))
-    surprise = active - games.select(stayed).to_numpy() * expected
+    surprise = active.astype(float) - games.select(stayed).to_numpy() * expected
     return games.with_columns(c("expected") - (filtered.weights[:, -len(WEIGHED) :] * surprise).sum(axis=1))
 
 

@@ -58,7 +58,7 @@ def trailing_sums(rows: pl.DataFrame, who: str, *values: np.ndarray) -> np.ndarr
     first = clock.searchsorted(clock - TRAILING_DAYS, "right")
     opener = np.maximum(season.searchsorted(season), first)
     # Whole numbers add up exactly, so that no other row can change the last bit of a sum.
-    total = np.pad((np.array(values)[:, order] * 2**30).astype(np.int64).cumsum(axis=1), ((0, 0), (1, 0)))
+    total = np.pad((np.array(values, float)[:, order] * 2**30).astype(np.int64).cumsum(axis=1), ((0, 0), (1, 0)))
     sums = np.empty((len(values), rows.height))
     sums[:, order] = total[:, 1:] - total[:, opener] + (total[:, opener] - total[:, first]) / LAST_SEASON_DISCOUNT
     return sums / 2**30

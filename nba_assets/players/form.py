@@ -8,13 +8,14 @@ import polars as pl
 from nba_assets.players.careers import Careers, numbered
 from nba_assets.players.impact import impact
 from nba_assets.players.minutes import TEAM_MINUTES
-from nba_assets.players.traits import STYLE
+from nba_assets.players.traits import RECORDED, STYLE
 from nba_assets.schedule import sides, trailing_sums
 from nba_assets.settings import BOX, FormSettings, Memory
 from shared.data.sides import PLAYED
 
 c = pl.col
 NEWCOMER_MINUTES = 10.0
+DECIMALS = 3  # of a trait, which the warehouse then stores in less than half the room
 GAMES_A_SEASON = 60  # that a player is taken to have played before the box scores begin
 POSSESSIONS = c("field_goals_attempted") - c("offensive_rebounds") + c("turnovers") + 0.44 * c("free_throws_attempted")
 
@@ -125,8 +126,12 @@ def player_form(player_box: pl.DataFrame, games: pl.DataFrame, settings: FormSet
         "recent_minutes": np.divide(*trailing_sums(box, "person", box["regulation"].to_numpy(), each_game)),
         "minutes_before": careers.before(role["expected_minutes"], np.nan),
     }
-    return box.with_columns(
-        **{name: pl.Series(values.astype(np.float32), nan_to_null=True) for name, values in traits.items()},
-        left_early=~c("coasting") & (c("regulation") < settings.early_exit * c("expected_minutes")),
-        new_team=careers.moved,
-    ).with_columns(c(pl.Float64).cast(pl.Float32))
+    return (
+        box.with_columns(
+            **{name: pl.Series(values.astype(np.float32), nan_to_null=True) for name, values in traits.items()},
+            left_early=~c("coasting") & (c("regulation") < settings.early_exit * c("expected_minutes")),
+            new_team=careers.moved,
+        )
+        .with_columns(c(pl.Float64).cast(pl.Float32))
+        .with_columns(c(RECORDED).round(DECIMALS))
+    )

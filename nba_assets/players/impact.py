@@ -28,10 +28,8 @@ def impact(box: pl.DataFrame, careers: Careers, settings: ImpactSettings) -> tup
     drift = settings.game_variance + settings.summer_variance * careers.summers
     per_mate, staggered = 4 / np.maximum(1 - weight, 1e-9), settings.staggering * starting
 
-    mean, variance = (
-        np.zeros(len(side) + 1),
-        np.full(len(side) + 1, settings.first_variance),
-    )  # the last is a newcomer's
+    mean = np.zeros(len(side) + 1)  # the last is a newcomer's
+    variance = np.full_like(mean, settings.first_variance)
     for rows in careers.steps:
         last, us = careers.previous[rows], side[rows] - (side[rows.start] & ~1)
         them, before = us ^ 1, kept[rows] * mean[last]

@@ -38,6 +38,8 @@ def at_scheduled_venue(edition: Edition, pairings: pl.DataFrame, price: Price) -
 
     Of several meetings, the next that is not at side b's home is meant. Adds `b_at_home`, for those that are.
     """
+    if "placed" in pairings:  # by a caller further up
+        return price(pairings)
     open_to_us = {"date": pl.Date, "neutral": pl.Boolean}
     asked = pairings.with_columns(
         (c(name) if name in pairings else pl.lit(None)).cast(kind).alias(name) for name, kind in open_to_us.items()
@@ -64,13 +66,13 @@ def at_scheduled_venue(edition: Edition, pairings: pl.DataFrame, price: Price) -
     sides = [
         pl.when(turned).then(other).otherwise(own).alias(own) for own, other in (("a_id", "b_id"), ("b_id", "a_id"))
     ]
-    priced = price(placed.drop("asked", "day", "on_neutral", "turned").with_columns(sides))
+    priced = price(placed.drop("asked", "day", "on_neutral", "turned").with_columns(*sides, placed=True))
     for_b = {"p_a": 1 - c("p_a") - (c("p_draw") if "p_draw" in priced else 0), "margin": -c("margin")}
     return priced.with_columns(
         *sides,
         *(pl.when(turned).then(value).otherwise(name).alias(name) for name, value in for_b.items() if name in priced),
         b_at_home=turned & ~c("neutral"),
-    )
+    ).drop("placed", strict=False)
 
 
 def _as_published(priced: pl.DataFrame, predictions: pl.DataFrame) -> pl.DataFrame:
