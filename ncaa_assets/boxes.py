@@ -30,8 +30,9 @@ def possessions(prefix: str = "") -> pl.Expr:
 def swap_sides(games: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
     """Exchange every `home_` column with its `away_` one in some rows."""
     stems = [name.removeprefix("home_") for name in games.columns if name.startswith("home_")]
+    swapped = games.select(where.fill_null(False)).to_series()
     return games.with_columns(
-        pl.when(where).then(f"{other}_{stem}").otherwise(f"{own}_{stem}").alias(f"{own}_{stem}")
+        games[f"{other}_{stem}"].zip_with(swapped, games[f"{own}_{stem}"]).alias(f"{own}_{stem}")
         for stem in stems
         for own, other in (SIDES, SIDES[::-1])
     )

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from ncaa_assets.seasons import selection_sunday
+from ncaa_assets.seasons import selection_sunday, sunday_of
 from ncaa_assets.sources import typed
 from shared.data.health import Finding, files_of, no_postseason, too_many_games
 
@@ -38,11 +38,7 @@ def examine(games: pl.DataFrame, field: pl.DataFrame, as_of: date) -> Iterator[F
         detail = f"There are no results for {latest - 1}, so ratings carry over from earlier. Add that season's file."
         yield "missing season", False, detail
     yield from _missing_boxes(results.filter(season=latest))
-    yield from _bracket(field, _selection_sunday(latest), as_of)
-
-
-def _selection_sunday(season: int) -> date:
-    return pl.select(selection_sunday(pl.lit(season))).item()
+    yield from _bracket(field, sunday_of(latest), as_of)
 
 
 def _missing_days(played: pl.DataFrame, season: int, current: bool) -> Iterator[Finding]:
@@ -50,7 +46,7 @@ def _missing_days(played: pl.DataFrame, season: int, current: bool) -> Iterator[
         christmas = day.month == 12 and 22 <= day.day <= 27
         return date(season - 1, 11, 15) <= day <= sunday and not christmas
 
-    sunday = _selection_sunday(season)
+    sunday = sunday_of(season)
     for before, after in pairwise(played["date"].unique().sort()):
         gap = [before + timedelta(days=step) for step in range(1, (after - before).days)]
         if (missed := sum(map(is_busy, gap))) >= REPORTED_DAYS:

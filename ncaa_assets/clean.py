@@ -23,11 +23,11 @@ def clean_games(
     raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, fields: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The games, and what was set aside."""
-    games = raw.with_columns(item=pl.format("{} at {} ({} ids)", *(c("away_id"), c("home_id")), "source"))
+    games = raw.with_columns(own_home="home_id", own_away="away_id")
+    item = pl.format("{} at {} ({} ids)", "own_away", "own_home", "source")
     for side in SIDES:
         listed = teams.select("league", "season", c("id").alias(f"{side}_id"), pl.lit(True).alias(f"{side}_listed"))
-        games = relabel(games, links, f"{side}_id")
-        games = games.join(listed, on=["league", "season", f"{side}_id"], how="left", maintain_order="left")
+        games = _beside(relabel(games, links, f"{side}_id"), listed, ["league", "season", f"{side}_id"])
     scores = c("home_score", "away_score")
     impossible = (c("home_score") == c("away_score")) | pl.any_horizontal(~scores.is_between(1, typed.MOST_POINTS))
     faults = [
@@ -37,17 +37,25 @@ def clean_games(
         Fault(c("home_id") == c("away_id"), "a team plays itself", loses_result=True),
         Fault(impossible, "the score is impossible", loses_result=True),
     ]
-    games, unusable = set_aside.split(games, faults, c("item"))
-    fault = _box_fault()
-    reason = pl.format("the box score {}; the result is kept", fault)
-    unboxed = set_aside.listed(games.filter(fault.is_not_null()), reason, c("item"))
-    games = games.with_columns(pl.when(PLAYED & fault.is_null()).then(c(BOX_COLUMNS)).name.keep())
+    games, unusable = set_aside.split(games, faults, item)
+    games = games.with_columns(fault=_box_fault())
+    reason = pl.format("the box score {}; the result is kept", "fault")
+    unboxed = set_aside.listed(games.drop_nulls("fault"), reason, item)
+    # The box scores wait aside, as every sort and filter would copy them.
+    boxes, usable = games.select(BOX_COLUMNS), PLAYED & c("fault").is_null()
+    games = games.drop(BOX_COLUMNS).with_columns(
+        box=pl.when(usable & boxes["home_fga"].is_not_null()).then(pl.int_range(pl.len())),
+        boxed_home="home_score",
+        boxed_away="away_score",
+    )
     # A box score beats none. After that ESPN wins, as it knows the venues best.
-    games = games.sort(c("home_fga").is_null(), c("source") != espn.SOURCE, c("source").cast(PRECEDENCE), "file", "row")
-    games, repeats = merge(games, typed=c("source") == typed.SOURCE, item=c("item"))
+    games = games.sort(c("box").is_null(), c("source") != espn.SOURCE, c("source").cast(PRECEDENCE), "file", "row")
+    games, repeats = merge(games, typed=c("source") == typed.SOURCE, item=item)
     # A corrected score leaves the feed's box score behind.
-    games = games.with_columns(pl.when(fault.is_null()).then(c(BOX_COLUMNS)).name.keep())
-    games = _with_events(_with_seeds(games, fields).sort(ORDER))
+    uncorrected = (c("home_score") == c("boxed_home")) & (c("away_score") == c("boxed_away"))
+    games = games.with_columns(box=pl.when(uncorrected).then("box")).drop("^(own|boxed)_.*$", "^.*_listed$")
+    games = _with_seeds(games.hstack(boxes.select(pl.all().gather(games["box"]))), fields)
+    games = _with_events(games.sort(ORDER))
     return games, pl.concat([unusable, unboxed, repeats]).sort("league", "file", "row", "reason")
 
 
@@ -59,6 +67,10 @@ def clean_lines(odds: pl.DataFrame, games: pl.DataFrame, spellings: pl.DataFrame
         for league in (MEN, WOMEN)
     ]
     return pl.concat(kept for kept, _ in parts), pl.concat(aside for _, aside in parts)
+
+
+def _beside(games: pl.DataFrame, other: pl.DataFrame, on: list[str]) -> pl.DataFrame:
+    return games.hstack(games.select(on).join(other, on=on, how="left", maintain_order="left").drop(on))
 
 
 def _saying(condition: pl.Expr, words: str) -> pl.Expr:
@@ -82,7 +94,7 @@ def _with_seeds(games: pl.DataFrame, fields: pl.DataFrame) -> pl.DataFrame:
     """Seeds, for games between two of the field after Selection Sunday, and those games' true venues."""
     for side in SIDES:
         seeds = fields.select("league", "season", c("id", "seed", "selection_sunday").name.prefix(f"{side}_"))
-        games = games.join(seeds, on=["league", "season", f"{side}_id"], how="left")
+        games = _beside(games, seeds, ["league", "season", f"{side}_id"])
     since = c("date") - c("home_selection_sunday")
     tournament = (since > timedelta(0)) & c("away_seed").is_not_null()
     games = games.with_columns(
@@ -100,7 +112,7 @@ def _with_seeds(games: pl.DataFrame, fields: pl.DataFrame) -> pl.DataFrame:
 
 def _with_events(games: pl.DataFrame) -> pl.DataFrame:
     """Mark the later rounds of in-season events, whose pairings hang on results: neutral games in quick succession."""
-    neutral = games.with_row_index("game").filter("neutral", c("source") != "typed", stage=REGULAR)
+    neutral = games.with_row_index("game").filter("neutral", c("source") != typed.SOURCE, stage=REGULAR)
     sides = by_team(neutral.select("game", *ORDER, "neutral"))
     soon = c("date").diff().over("league", "team_id") <= timedelta(days=EVENT_DAYS)
     later_round = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(sides.filter(soon)["game"].implode())

@@ -10,6 +10,7 @@ from shared.data.reading import row_error
 from shared.data.schools import SAME_SCHOOL
 from shared.data.sides import SIDES
 from shared.errors import PressboxError
+from shared.memo import remembered
 
 c = pl.col
 KEY = ["league", "source", "id"]
@@ -45,6 +46,8 @@ def link(games: pl.DataFrame, teams: pl.DataFrame, spellings: pl.DataFrame) -> t
         played = games.filter(league=league)
         for source in PRECEDENCE.categories:
             rows = own.filter(source=source).select("id", "spelling").rows()
+            if not rows:
+                continue
             if not known:
                 ids = {id_: id_ for id_, _ in rows}
             elif source == espn.SOURCE:
@@ -54,7 +57,7 @@ def link(games: pl.DataFrame, teams: pl.DataFrame, spellings: pl.DataFrame) -> t
             known = _with_other_names([*known, *((ids[id_], spelling) for id_, spelling in rows)])
             links += [(league, source, id_, team_id) for id_, team_id in ids.items()]
     linked = pl.DataFrame(links, dict.fromkeys([*KEY, "team_id"], pl.String), orient="row")
-    return linked, _spellings(relabel(dated, linked).drop_nulls("id"))
+    return linked, remembered(_spellings, relabel(dated, linked).drop_nulls("id"))
 
 
 def _spellings(named: pl.DataFrame) -> pl.DataFrame:

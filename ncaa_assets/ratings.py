@@ -13,6 +13,8 @@ from shared.ratings.ranking import WEEK, weeks_before
 
 c = pl.col
 LONGEST_SEASON_WEEKS = 52
+DECIMALS = 3
+"""Of a point. Further digits change no forecast, and take most of the room."""
 
 
 def days_to_rate(games: pl.DataFrame, fields: pl.DataFrame, as_of: date) -> dict[date, int]:
@@ -48,7 +50,8 @@ def rate(
         c("variance") + own.margin_variance / 2, daily_variance=own.daily_variance
     )
     features = filtered.games.with_columns(level=(c("home_rating") + c("away_rating")) * c("at_home"))
-    return with_tendencies(features, form, settings)
+    features, form = with_tendencies(features, form, settings)
+    return features.with_columns(c(pl.Float32, pl.Float64).cast(pl.Float64).round(DECIMALS)), form
 
 
 def _form(state: State, day: date) -> pl.DataFrame:

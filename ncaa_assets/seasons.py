@@ -1,6 +1,6 @@
 """The college calendar, and its two leagues. A season is named by the year in which it ends."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 
@@ -29,7 +29,8 @@ def selection_sunday(season: pl.Expr) -> pl.Expr:
 
 
 def sunday_of(season: int) -> date:
-    return pl.select(selection_sunday(pl.lit(season))).item()
+    latest = date(season, 3, 17)
+    return latest - timedelta(days=latest.isoweekday() % 7)
 
 
 def league_in_file_name() -> pl.Expr:

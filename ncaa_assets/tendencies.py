@@ -5,9 +5,10 @@ Each is a running figure by team and date, which holds what was known after that
 
 import polars as pl
 
-from ncaa_assets.boxes import STATS, by_team
+from ncaa_assets.boxes import STATS
 from ncaa_assets.settings import RatingSettings
-from shared.data.sides import SIDES
+from shared.data.sides import SIDES, by_side
+from shared.memo import remembered
 
 c = pl.col
 # A component's edge is own less allowed. Own plus allowed tells which of the two it is, and they last differently:
@@ -18,20 +19,46 @@ ENDS = {
     "both_free_throws": "free-throw shooting",
     "both_rebounds": "offensive rebounds",
 }
+_NEEDED = ["season", "date", "^(home|away)_(id|rating|fgm|fga|fg3m|fg3a|ftm|fta|orb)$"]
+_FORM = ["season", "date", "id", "margin"]
 
 
 def with_tendencies(
     games: pl.DataFrame, form: pl.DataFrame, settings: RatingSettings
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Add them to one league's filtered games, and to its teams' form."""
+    hosted = games.select("date", "home_id", "away_id", "neutral", "margin", "expected").filter(~c("neutral"))
+    hosted = hosted.drop_nulls("margin")
     for name, side in (("host_edge", "home_id"), ("guest_edge", "away_id")):
-        edges = _court_edges(games, side, settings).rename({"edge": name})
+        edges = _court_edges(hosted, side, settings).rename({"edge": name})
         games = games.hstack(_before(games, side, edges) * games["at_home"])
         form = form.hstack(_before(form, "id", edges))
+    # These start again each season, so the finished ones are remembered.
+    own, finished = games.select(_NEEDED), c("season") < games["season"].max()
+    gaps, figures = zip(
+        remembered(_by_season, own.filter(finished), form.filter(finished).select(_FORM), settings),
+        _by_season(own.filter(~finished), form.filter(~finished).select(_FORM), settings),
+        strict=True,
+    )
+    places = games.select(pl.arg_sort_by(~finished, maintain_order=True).arg_sort()).to_series()
+    return games.hstack(pl.concat(gaps)[places]), form.sort(~finished, maintain_order=True).hstack(pl.concat(figures))
+
+
+def _by_season(games: pl.DataFrame, form: pl.DataFrame, settings: RatingSettings) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The columns that depend on their own season alone, for the games and for the form."""
     ends = _ends(games, settings)
-    gaps = _before(games, "home_id", ends) - _before(games, "away_id", ends)
-    games = games.hstack(gaps.select(pl.all().name.suffix("_gap")))
-    return _with_preseason(games, form.hstack(_before(form, "id", ends)))
+    gaps = (_before(games, "home_id", ends) - _before(games, "away_id", ends)).select(pl.all().name.suffix("_gap"))
+    # A team's rating before its first game still says a little about the best teams in March.
+    sides = by_side(games.select("season", "date", "^(home|away)_(id|rating)$"))
+    openers = sides.group_by("season", "id").agg(preseason=c("rating").get(c("date").arg_min()))
+    home, away, teams = (
+        rows.select("season", id=team).join(openers, on=["season", "id"], how="left", maintain_order="left")[
+            "preseason"
+        ]
+        for rows, team in ((games, "home_id"), (games, "away_id"), (form, "id"))
+    )
+    figures = _before(form, "id", ends).with_columns(teams.fill_null(form["margin"]))
+    return gaps.with_columns(preseason_gap=home - away).cast(pl.Float32), figures
 
 
 def _before(rows: pl.DataFrame, team: str, running: pl.DataFrame) -> pl.DataFrame:
@@ -43,9 +70,8 @@ def _before(rows: pl.DataFrame, team: str, running: pl.DataFrame) -> pl.DataFram
     return found.drop("season", "date", "team").fill_null(0.0)
 
 
-def _court_edges(games: pl.DataFrame, side: str, settings: RatingSettings) -> pl.DataFrame:
+def _court_edges(hosted: pl.DataFrame, side: str, settings: RatingSettings) -> pl.DataFrame:
     """A shrunken mean of how far hosts beat the filter when this team was on that side."""
-    hosted = games.filter(~c("neutral"), c("margin").is_not_null())
     half_life, cap = settings.edge_half_life, settings.edge_surprise_cap
     surprise = (c("margin") - c("expected")).clip(-cap, cap).ewm_mean(half_life=half_life)
     decay = 0.5 ** (1 / half_life)
@@ -67,13 +93,3 @@ def _ends(games: pl.DataFrame, settings: RatingSettings) -> pl.DataFrame:
     sides = pl.concat(boxed.select("season", "date", team=f"{side}_id", **unusual) for side in SIDES)
     mean = c(ENDS).cum_sum() / (pl.int_range(1, pl.len() + 1) + settings.shooting_prior_games)
     return sides.sort("date", maintain_order=True).with_columns(mean.over("season", "team"))
-
-
-def _with_preseason(games: pl.DataFrame, form: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each team's rating before its first game, which still says a little about the best teams in March."""
-    sides = by_team(games.select("season", "neutral", "^(home|away)_(id|rating)$"))
-    sides = sides.with_columns(preseason=c("rating").first().over("season", "team_id"))
-    openers = sides.select("season", "preseason", id="team_id").unique(["season", "id"])
-    form = form.join(openers, on=["season", "id"], how="left", maintain_order="left")
-    gap = sides.filter("is_home")["preseason"] - sides.filter(~c("is_home"))["preseason"]
-    return games.with_columns(preseason_gap=gap), form.with_columns(c("preseason").fill_null(c("margin")))

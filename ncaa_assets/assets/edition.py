@@ -55,7 +55,8 @@ def team_scoring(
 @graph.model
 def champion(features: Frame, league: str, tracker: Tracker, champion_settings: ChampionSettings) -> Fit:
     """Blends the ratings into a margin and a chance, with weights from earlier seasons."""
-    earlier = outcomes(features.filter(c("season") < c("season").max()))
+    seasons = features["season"].unique().sort()[:-1].tail(champion_settings.seasons + 1)  # one more for the report
+    earlier = outcomes(features.filter(c("season").is_in(seasons.implode())))
     train = partial(fit_champion, settings=champion_settings)
 
     def report(model: Champion) -> Report:

@@ -11,6 +11,7 @@ from ncaa_assets.tables.ingest import TracedGames
 from shared.data import additions, set_aside
 from shared.data import tables as common
 from shared.data.plain import read_odds
+from shared.memo import remembered
 from shared.ratings.margin_model import outcomes
 
 
@@ -31,7 +32,7 @@ def raw_tables(source_files: Frame) -> dict[str, Frame]:
 @graph.tables("clean", team_links=tables.TeamLinks, teams=tables.Teams, all_spellings=tables.AllSpellings)
 def linked_teams(raw_games: Frame, raw_teams: Frame, raw_spellings: Frame) -> dict[str, Frame]:
     """One id for each team, whichever sources name it."""
-    raw_teams = with_printable_names(raw_teams, raw_spellings)
+    raw_teams = remembered(with_printable_names, raw_teams, raw_spellings)
     links, spellings = linking.link(raw_games, raw_teams, raw_spellings)
     return {"team_links": links, "teams": linking.merge_teams(raw_teams, links, raw_games), "all_spellings": spellings}
 

@@ -11,9 +11,11 @@ import numpy as np
 import polars as pl
 
 from ncaa_assets.season.schedule import Season
-from shared.simulation.standings import places
+from shared.simulation.standings import in_order
 
 c = pl.col
+SHARE_UNITS = 2**14
+"""Shares of games won, as whole numbers: enough to tell apart any two of a season's."""
 Beats = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
@@ -42,17 +44,29 @@ class Conferences:
         self.size = np.array([season.last_places.get(name, teams.height) for name in names])
         self.games = season.total(season.where(c("in_conference")))
 
+    def record(self, wins: np.ndarray) -> np.ndarray:
+        """The share of its conference games that each team has won, in SHARE_UNITS."""
+        return (wins * SHARE_UNITS / self.games.clip(1).astype(wins.dtype)[:, None]).astype(np.int16)
+
     def table(self, record: np.ndarray, head_to_head: np.ndarray) -> np.ndarray:
-        """Each team's place, from 0: by share of games won, then games between those level, then rating."""
-        return places([record, head_to_head, self.season.teams.select("margin").to_numpy()], self.group)
+        """Each team's place, from 0: by `record`, then games between those level, then rating."""
+        by_rating = np.argsort(-self.season.teams["margin"].to_numpy(), kind="stable")
+        merit = record.astype(np.int32) * 2**8 + head_to_head
+        order = by_rating.take(in_order((self.group[:, None] * SHARE_UNITS * 2**9 - merit)[by_rating]))
+        place = np.empty(order.shape, np.int16)
+        np.put_along_axis(place, order, (np.arange(len(order)) - self.firsts[np.sort(self.group)])[:, None], 0)
+        return place
 
     @cached_property
     def place_now(self) -> np.ndarray:
         season, sides = self.season, self.season.sides
         counted = season.where(c("in_conference"))
-        record = season.total(sides.won * counted) / self.games.clip(1)
-        level = counted & (record[sides.team] == record[sides.opponent])
-        return self.table(record[:, None], season.total((2 * sides.won - 1) * level)[:, None])[:, 0]
+        share = season.total(sides.won * counted) / self.games.clip(1)
+        level = counted & (share[sides.team] == share[sides.opponent])
+        # Games to come count by fractions here, so only the order of the figures is passed on.
+        ties = season.total((2 * sides.won - 1) * level)
+        merit = np.unique(np.c_[share, ties], axis=0, return_inverse=True)[1].reshape(-1, 1)
+        return self.table(merit, np.zeros_like(merit))[:, 0]
 
     @cached_property
     def entered(self) -> np.ndarray:
@@ -78,8 +92,8 @@ class Conferences:
         """Who wins each tournament, from the teams that it has left, seeded again by `place`."""
         qualified = (place < self.size[:, None]) & ~self.finished[:, None]
         alive = (self.entered[:, None] | qualified) & ~beaten
-        order = np.argsort((2 * self.group[:, None] + ~alive) * len(place) + place, axis=0)
-        left = np.add.reduceat(np.take_along_axis(alive, order, 0), self.firsts, dtype=np.intp).min(axis=1)
+        order = in_order((2 * self.group[:, None].astype(np.int32) + ~alive) * len(place) + place)
+        left = np.array([rows.sum(axis=0, dtype=np.int16).min() for rows in self._by_conference(alive)])
         for _ in knock_out(order, self.firsts, left, beats):
             pass
         won = np.zeros(place.shape, dtype=bool)
@@ -93,14 +107,16 @@ class Conferences:
 
     def is_best(self, values: np.ndarray) -> np.ndarray:
         """Whether nobody in a team's conference has more."""
-        best = [rows.max(axis=0) for rows in np.split(values[np.argsort(self.group)], self.firsts[1:])]
-        return values == np.array(best)[self.group]
+        return values == np.array([rows.max(axis=0) for rows in self._by_conference(values)])[self.group]
 
     def leaders(self) -> np.ndarray:
         """By team, the automatic bids if the better seed won every game still to come."""
         place = self.place_now[:, None]
         champions = self.champions(place, self.beaten[:, None], lambda a, b: place[a, 0] < place[b, 0])
         return self.automatic(place, champions)[:, 0]
+
+    def _by_conference(self, values: np.ndarray) -> list[np.ndarray]:
+        return np.split(values[np.argsort(self.group)], self.firsts[1:])
 
     def _in_conference(self, by_team: np.ndarray) -> np.ndarray:
         return np.bincount(self.group, by_team)[self.group]

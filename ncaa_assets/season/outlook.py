@@ -42,10 +42,8 @@ class Outlook:
         if self.committee and "seeds" in mean:
             seeds = {f"seed_{seed}": share for seed, share in enumerate(mean["seeds"].T, start=1)}
             odds = teams.with_columns(bid=mean["seeds"].sum(axis=1).clip(0, 1))
-            likeliest = (places([mean["automatic"][:, None]], self.conferences.group)[:, 0] == 0) & (
-                mean["automatic"] > 0
-            )
-            sheets = teams.with_columns(**self.sheets.terms(likeliest))
+            likeliest = places([mean["automatic"][:, None]], self.conferences.group)[:, 0] == 0
+            sheets = teams.with_columns(**self.sheets.terms(likeliest & (mean["automatic"] > 0)))
             reached = odds.with_columns(**dict(zip(REACHED, mean["reached"], strict=True)))
             found = {
                 "projected_field": projected_field(
@@ -95,7 +93,7 @@ class Outlook:
         conferences, games = self.conferences, self.season.games
         in_conference = games["in_conference"].to_numpy()
         conference_wins = seasons.wins(in_conference)
-        record = conference_wins / conferences.games.clip(1).astype(np.float32)[:, None]
+        record = conferences.record(conference_wins)
         place = conferences.table(record, seasons.head_to_head(record, in_conference))
         margin, deviation = self._on_neutral_courts
 
@@ -103,16 +101,19 @@ class Outlook:
             pair = a * len(place) + b
             return seasons.play(a, b, margin.take(pair), deviation.take(pair))
 
-        champions = conferences.champions(place, seasons.losses(games["knockout"].to_numpy()) > 0.5, beats)
+        knockout = games["knockout"].to_numpy()
+        beaten = seasons.losses(knockout) > 0.5 if knockout.any() else np.False_
+        champions = conferences.champions(place, np.asarray(beaten), beats)
+        wins = seasons.wins()
         counts = {
-            "wins": histogram(seasons.wins(), int(self.schedule.games().max()) + 1),
+            "wins": histogram(wins, int(self.schedule.games().max()) + 1),
             "conference_wins": conference_wins.sum(axis=1, dtype=float),
             "conference_title": conferences.is_best(record).sum(axis=1),
             "conference_tournament": champions.sum(axis=1),
         }
         automatic = conferences.automatic(place, champions)
         if self.committee and has_room(automatic[:, 0], conferences.eligible, self.size):
-            counts |= self._march(seasons, self._scores(seasons, automatic, self.committee), automatic)
+            counts |= self._march(seasons, self._scores(seasons, wins, automatic, self.committee), automatic)
         return counts
 
     @cached_property
@@ -121,7 +122,7 @@ class Outlook:
         chance, _, deviation = self.rated.by_number(a, b, days=self.days_left)
         return (ndtri(chance) * deviation).astype(np.float32), deviation.astype(np.float32)
 
-    def _scores(self, seasons: Seasons, automatic: np.ndarray, committee: Committee) -> np.ndarray:
+    def _scores(self, seasons: Seasons, wins: np.ndarray, automatic: np.ndarray, committee: Committee) -> np.ndarray:
         """The expected season's score, moved by each result and rating that turned out otherwise."""
         season, sheets, weights = self.season, self.sheets, committee.weights
         expected = sum(weights[term] * values for term, values in sheets.straight.items())
@@ -133,7 +134,8 @@ class Outlook:
         listed = season.games.select(c("date").max().clip(season.as_of)).item()
         unlisted_days = max((season.sunday - listed).days - CONFERENCE_WEEK, 0)
         noise = (self.settings.noise**2 + unlisted_days * self.settings.unlisted_variance) ** 0.5
-        wins, field_wins = (seasons.wins(*np.split(worth, 2)) for worth in (sheets.regular, sheets.in_field))
+        wins = wins if sheets.regular.all() else seasons.wins(*np.split(sheets.regular, 2))
+        field_wins = seasons.wins(*np.split(sheets.in_field, 2))
         terms = {"merit": merit, **sheets.curved(wins, field_wins, automatic)}
         return Committee({term: weights.get(term, 1.0) for term in terms}).judge(terms, seasons.rng, noise)
 
@@ -145,10 +147,10 @@ class Outlook:
         hosting = top_seeds_host(self.season.league, self.season.year)
 
         def beats(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            turned = seed[b, each] < seed[a, each]
+            own, other = seed[a, each], seed[b, each]
+            turned, gap = other < own, abs(other - own).astype(float)
             a, b = np.where(turned, b, a), np.where(turned, a, b)
-            hosted = (hosting and len(a) >= LINES // 4) & (seed[a, each] <= 4)
-            gap = (seed[b, each] - seed[a, each]).astype(float)
+            hosted = (hosting and len(a) >= LINES // 4) & (np.minimum(own, other) <= 4)
             chance, _, deviation = self.rated.by_number(a, b, hosted, self.days_left, gap)
             return seasons.play(a, b, ndtri(chance) * deviation, deviation) != turned
 

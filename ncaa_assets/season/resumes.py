@@ -2,21 +2,20 @@
 
 import numpy as np
 import polars as pl
-from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from ncaa_assets.season.schedule import Season
 from ncaa_assets.settings import SelectionSettings
 from shared.data.sides import PLAYED
-from shared.ratings.normal import win_chance
 from shared.ratings.ranking import rank
-from shared.ratings.ridge import fit_ridge
 
 c = pl.col
 QUADRANTS = np.array([[75, 135, 240], [50, 100, 200], [30, 75, 160]])
 """The NCAA's worst opponent's rank in each of the first three quadrants: away, on a neutral court and at home."""
 TOP_TEAMS, FULL_SEASON = 25, 30
 RPI_VENUE = 0.4
+RIDGE = 0.5
+"""In games. It only keeps a season of few games solvable."""
 
 
 def resumes(season: Season, strengths: pl.DataFrame, settings: SelectionSettings) -> pl.DataFrame:
@@ -120,7 +119,7 @@ def _bubble(rating: np.ndarray, settings: SelectionSettings) -> float:
 def _chances(season: Season, rating: np.ndarray, own: float, settings: SelectionSettings) -> np.ndarray:
     """By side, how a team with the rating `own` would do in its place."""
     sides = season.sides
-    return win_chance(own - rating[sides.opponent] + settings.home_court * sides.venue, settings.game_sd)
+    return ndtr((own - rating[sides.opponent] + settings.home_court * sides.venue) / settings.game_sd)
 
 
 def _at_least(wins: np.ndarray, team: np.ndarray, chance: np.ndarray) -> np.ndarray:
@@ -136,8 +135,9 @@ def _at_least(wins: np.ndarray, team: np.ndarray, chance: np.ndarray) -> np.ndar
 
 def _rate(season: Season, edge: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """Ratings from this season alone, whose differences fit each side's edge."""
-    identity = sparse.eye_array(season.teams.height, format="csr")
-    return fit_ridge(identity[season.sides.team] - identity[season.sides.opponent], edge, 1.0, weights=counted)
+    sides, teams = season.sides, season.teams.height
+    met = np.bincount(sides.team * teams + sides.opponent, counted, teams**2).reshape(teams, teams)
+    return np.linalg.solve(np.diag(met.sum(axis=1) + RIDGE) - met, season.total(edge * counted))
 
 
 def _rpi(season: Season) -> np.ndarray:

@@ -64,13 +64,16 @@ def read_games(files: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each result once, and the repeats. The host is first or else the lower id, as Kaggle's order tells who won."""
     rows = read_all(files, RESULTS).with_columns(c("WLoc").str.to_uppercase(), league=_league("WTeamID"))
     _require_whole_boxes(rows)
+    rows = rows.with_columns(c(BOX).cast(pl.Int16, strict=False))
     if (odd := rows.filter(~c("WLoc").is_in(["H", "A", "N"]))).height:
         raise row_error(odd, f"WLoc is {odd['WLoc'][0]!r}, not H, A or N.")
     # A detailed file repeats the compact one.
-    result = ["Season", "DayNum", "WTeamID", "WScore", "LTeamID", "LScore"]
-    repeat = set_aside.Fault(~pl.struct(result).is_first_distinct(), "another of Kaggle's files has this result")
+    rows = rows.sort(c("WFGA").is_null(), maintain_order=True)
+    result = pl.struct("Season", "DayNum", "WTeamID", "WScore", "LTeamID", "LScore").hash()
+    first = rows.select(result.is_first_distinct()).to_series()
     item = pl.format("{} beat {} in {}", "WTeamID", "LTeamID", "Season")
-    rows, repeats = set_aside.split(rows.sort(c("WFGA").is_null(), maintain_order=True), [repeat], item)
+    repeats = set_aside.listed(rows.drop(BOX).filter(~first), "another of Kaggle's files has this result", item)
+    rows = rows.filter(first)
     games = _with_selection_sunday(_with_stage(rows, files), files).select(
         *(c(column).alias(name) for column, name in BOX.items()),
         *("league", "stage", "file", "row", "WLoc"),
@@ -165,7 +168,9 @@ def _label(column: str) -> pl.Expr:
 
 
 def _require_whole_boxes(rows: pl.DataFrame) -> None:
-    for file, *counts in rows.group_by("file", maintain_order=True).agg(c(BOX).count()).rows():
+    start = 0
+    for length, file in rows["file"].rle().struct.unnest().rows():
+        counts, start = [column.count() for column in rows[start : start + length, list(BOX)]], start + length
         if any(counts) and not all(counts):
             lacking = ", ".join(column for column, count in zip(BOX, counts, strict=True) if not count)
             raise PressboxError(f"{file} lacks a column that Kaggle's detailed results need: {lacking}.")

@@ -26,6 +26,16 @@ def places(keys: Sequence[np.ndarray], group: ArrayLike = 0) -> np.ndarray:
     return place
 
 
+def in_order(key: np.ndarray) -> np.ndarray:
+    """Rows x seasons: the teams from the least whole `key` up. Sorting with the team in the low bits beats argsort."""
+    bits = len(key).bit_length()
+    packed = key.T.astype(np.int64, order="C")
+    packed <<= bits
+    packed |= np.arange(len(key))
+    packed.sort()
+    return np.bitwise_and(packed.T, 2**bits - 1, order="C")
+
+
 def histogram(values: np.ndarray, size: int) -> np.ndarray:
     """Teams x size: in how many seasons each team had each whole value below `size`. Greater ones are left out."""
     cells = np.minimum(values, size).astype(np.intp) + (size + 1) * np.arange(len(values))[:, None]
