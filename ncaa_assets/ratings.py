@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
+from ncaa_assets.champion import FEATURES
 from ncaa_assets.components import COMPONENTS, with_components
 from ncaa_assets.settings import RatingSettings
 from ncaa_assets.tendencies import with_tendencies
@@ -51,7 +52,7 @@ def rate(
     )
     features = filtered.games.with_columns(level=(c("home_rating") + c("away_rating")) * c("at_home"))
     features, form = with_tendencies(features, form, settings)
-    return features.with_columns(c(pl.Float32, pl.Float64).cast(pl.Float64).round(DECIMALS)), form
+    return features.with_columns(c(*FEATURES, "deviation", "preseason_gap").cast(pl.Float64).round(DECIMALS)), form
 
 
 def _form(state: State, day: date) -> pl.DataFrame:

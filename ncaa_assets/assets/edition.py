@@ -31,7 +31,7 @@ c = pl.col
 @graph.table(tables.Elo, "ratings")
 def elo(known_games: Frame, league: str, elo_settings: EloSettings) -> Frame:
     """Chronological Elo before each game, from wins and losses alone."""
-    return team_elo(known_games, elo_settings)
+    return team_elo(known_games, elo_settings).with_columns(c("home_elo", "away_elo").round(2), c("p_home").round(5))
 
 
 @graph.tables("features", features=tables.Features, team_form=tables.TeamForm)
