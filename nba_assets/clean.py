@@ -21,10 +21,9 @@ TEAM_MINUTES_RANGE = (215, 400)
 POINTS_TOLERANCE = 10
 UNREADABLE_BOX = UNREADABLE._replace(loses_result=False)
 FOREIGN_SHARE = 0.3
-SIDE = ("game_id", "team_id")
 UNLINKED = (
     Fault(c("game_id").is_null(), "its team has no result that day"),
-    Fault(c("file") != c("file").first().over(SIDE), "another file has this box score"),
+    Fault(c("file") != c("file").first().over("side"), "another file has this box score"),
 )
 
 
@@ -74,9 +73,9 @@ def _refuse_other_leagues(raw: pl.DataFrame) -> None:
 
 
 def with_games(box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """Link by team and day, as publishers number games differently."""
+    """Link by team and day, as publishers number games differently. Each `side` has a number, in order of play."""
     played = by_side(games.filter(PLAYED)).select("game_id", "season", "date", "score", team_id="id")
-    played = played.unique(["date", "team_id"], keep="none")
+    played = played.unique(["date", "team_id"], keep="none").sort("date", "game_id", "team_id").with_row_index("side")
     return box.join(played, on=["date", "team_id"], how="left", maintain_order="left")
 
 
@@ -89,17 +88,17 @@ def clean_team_box(raw: pl.DataFrame, games: pl.DataFrame) -> tuple[pl.DataFrame
             UNREADABLE_BOX,
             Fault(pl.any_horizontal(c(TEAM_COUNTS).is_null()) | (c("field_goals_attempted") == 0), "blank box score"),
             Fault(made != c("score"), "made shots do not add up to the score"),
-            Fault(~pl.struct(SIDE).is_first_distinct(), "duplicate"),
+            Fault(~c("side").is_first_distinct(), "duplicate"),
         ],
         pl.format("team box of team {}", "team_id"),
     )
-    return box.sort("date", *SIDE), aside
+    return box.sort("side"), aside
 
 
 def clean_player_box(raw: pl.DataFrame, games: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Those who played. A team's lines stand or fall together, since a gap would look like an injury."""
-    problem = c("problem").max().over(SIDE)
-    minutes, points = (c(name).sum().over(SIDE) for name in ("minutes", "points"))
+    problem = c("problem").max().over("side")
+    minutes, points = (c(name).sum().over("side") for name in ("minutes", "points"))
     box, aside = split(
         with_games(raw, games).with_columns(c("minutes", *BOX).fill_null(0)),
         [
@@ -113,4 +112,4 @@ def clean_player_box(raw: pl.DataFrame, games: pl.DataFrame) -> tuple[pl.DataFra
         ],
         pl.format("player box of team {}", "team_id"),
     )
-    return box.sort("date", *SIDE, "player_id"), aside
+    return box.sort("side", "player_id"), aside
