@@ -148,10 +148,10 @@ def fit_champion(inputs: pl.DataFrame, settings: ChampionSettings, days: Iterabl
 
 
 def champion_report(model: Champion) -> Report:
-    from shared.evaluation.plots import bar_chart
+    from shared.evaluation.quick_plots import bar_chart
 
     effects = model.states[model.today].effects
     metrics = {"home_advantage": effects["home_court"], "deviation": model.deviation, "margin_sd": model.margin_sd}
     recent = model.recent.with_columns(a_won=c("margin") > 0)
-    scored = forecast_report(recent, win_chance(recent["expected"], model.deviation))
+    scored = forecast_report(recent, win_chance(recent["expected"], model.deviation), brief=True)
     return scored | Report(metrics, {"weights": bar_chart("The champion's weights", effects, "Points per unit")})

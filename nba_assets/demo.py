@@ -80,19 +80,10 @@ def simulate(seed: int = 7) -> Simulated:
     for season in SEASONS:
         talent = 0.95 * talent + rng.normal(0, 1.0, count)
         for number, (first_day, pairs) in enumerate(fixtures(season, rng)):
-            days = [first_day + timedelta(int(late)) for late in rng.integers(0, 2, len(pairs))]
+            days = np.datetime64(first_day) + rng.integers(0, 2, len(pairs))
             ids = season * 10_000 + number * 15 + np.arange(len(pairs))
-            games.append(
-                pl.DataFrame(
-                    {
-                        "game_id": ids,
-                        "season": season,
-                        "game_date": days,
-                        "home_id": pairs[:, 0] + 1,
-                        "away_id": pairs[:, 1] + 1,
-                    }
-                )
-            )
+            sides = {"home_id": pairs[:, 0] + 1, "away_id": pairs[:, 1] + 1}
+            games.append({"game_id": ids, "season": np.full(len(ids), season), "game_date": days} | sides)
             if first_day >= TODAY:
                 continue
             if number in (0, 50):  # the summer, and the trade deadline
@@ -104,7 +95,7 @@ def simulate(seed: int = 7) -> Simulated:
             minutes = (240 * minutes / minutes.sum(axis=1, keepdims=True)).round()[pairs]
             boxes.append(play_round(ids, pairs, squads[pairs], minutes, talent, size, rng))
 
-    schedule, box = pl.concat(games), pl.concat(boxes)
+    schedule, box = stacked(games), box_scores(stacked(boxes))
     box = box.join(
         schedule.filter(c("game_date") < TODAY).select("game_id", "game_date"), on="game_id", maintain_order="left"
     )
@@ -134,8 +125,8 @@ def play_round(
     talent: np.ndarray,
     size: np.ndarray,
     rng: np.random.Generator,
-) -> pl.DataFrame:
-    """Box scores, from arrays of games x sides x players. Extra baskets make them add up to the drawn margin."""
+) -> dict[str, np.ndarray]:
+    """Counts, from arrays of games x sides x players. Extra baskets make them add up to the drawn margin."""
     strength = (talent[players] * minutes / 48).sum(axis=2)
     margin = (strength[:, 0] - strength[:, 1] + rng.normal(HOME_ADVANTAGE, GAME_NOISE, len(ids))).round().astype(int)
     margin[margin == 0] = 1
@@ -161,10 +152,17 @@ def play_round(
         "minutes": minutes,
     }
     columns |= counts | {"points": points(), "plus_minus": on_court.round().astype(int)}
+    return {name: np.broadcast_to(values, minutes.shape).ravel() for name, values in columns.items()}
+
+
+def stacked(rounds: list[dict[str, np.ndarray]]) -> pl.DataFrame:
+    return pl.DataFrame({name: np.concatenate([one[name] for one in rounds]) for name in rounds[0]})
+
+
+def box_scores(counts: pl.DataFrame) -> pl.DataFrame:
     made = c("twos_made") + c("three_point_field_goals_made")
     return (
-        pl.DataFrame({name: np.broadcast_to(values, minutes.shape).ravel() for name, values in columns.items()})
-        .filter(c("minutes") > 0)
+        counts.filter(c("minutes") > 0)
         .with_columns(
             c("plus_minus").cast(pl.String),
             field_goals_made=made,

@@ -125,7 +125,8 @@ def by_team(graded: pl.DataFrame) -> pl.DataFrame:
 
 def frozen_report(graded: pl.DataFrame) -> Report:
     """One model's scores over all seasons, with charts of the write-up's season or else the latest."""
-    from shared.evaluation.plots import COLOURS, MUTED, bar_chart, chart, png
+    from shared.evaluation.plots import chart, png
+    from shared.evaluation.quick_plots import COLOURS, MUTED, bar_chart
 
     season = WRITE_UP_SEASON if WRITE_UP_SEASON in graded["season"] else graded["season"][-1]
     shown = graded.filter(season=season)

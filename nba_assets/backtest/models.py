@@ -113,7 +113,7 @@ def study(tracker: Tracker, features: pl.DataFrame) -> list[pl.DataFrame]:
 
 def comparison(backtest: pl.DataFrame) -> Report:
     """One table and one set of calibration curves, on the seasons that every model forecast."""
-    from shared.evaluation.plots import calibration_chart
+    from shared.evaluation.quick_plots import calibration_chart
 
     common = backtest.filter(c("model").n_unique().over("season") == c("model").n_unique())
     models = {

@@ -96,7 +96,7 @@ def coefficients(model: Elastic) -> pl.DataFrame:
 
 
 def elastic_report(model: Elastic) -> Report:
-    from shared.evaluation.plots import bar_chart
+    from shared.evaluation.quick_plots import bar_chart
 
     kept = {term: weight for term, weight in model.coefficients.items() if weight}
     metrics = {"terms_kept": len(kept)} | (

@@ -1,6 +1,5 @@
 """The Elastic rankings, by expected wins, and their chart."""
 
-import numpy as np
 import polars as pl
 
 from nba_assets.elastic.features import PARTS
@@ -36,27 +35,8 @@ def elastic_rankings(forecasts: pl.DataFrame, games: pl.DataFrame) -> pl.DataFra
 
 def parts_chart(rankings: pl.DataFrame) -> bytes | None:
     """Stacked bars of what drives each team's forecasts. None once the regular season is over."""
-    from shared.evaluation.plots import chart, png
+    from shared.evaluation.quick_plots import bar_chart
 
-    teams = rankings.drop_nulls("roster").head(40)
-    if teams.is_empty():
-        return None
-    axes = chart(
-        "What drives the Elastic forecasts",
-        "Mean log-odds of winning a remaining game",
-        size=(7.5, 1.5 + 0.23 * teams.height),
-    )
-    axes.figure.set_layout_engine("none")  # type: ignore[union-attr]
-    inch = 1 / (1.5 + 0.23 * teams.height)
-    axes.set_position((0.29, 0.6 * inch, 0.68, 1 - 1.35 * inch))
-    left, right = np.zeros((2, teams.height))
-    for part in PARTS:
-        value = teams[part].to_numpy()
-        axes.barh(range(teams.height), value, left=np.where(value < 0, left, right), label=part.capitalize())
-        left, right = left + value.clip(max=0), right + value.clip(min=0)
-    axes.use_sticky_edges = False
-    axes.set_yticks(range(teams.height), teams["name"].to_list())
-    axes.set_ylim(teams.height - 0.4, -0.6)
-    axes.grid(axis="y", visible=False)
-    axes.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
-    return png(axes)
+    bars = {name: parts for name, *parts in rankings.drop_nulls("roster").head(40).select("name", *PARTS).rows()}
+    title, axis = "What drives the Elastic forecasts", "Mean log-odds of winning a remaining game"
+    return bar_chart(title, bars, axis, [part.capitalize() for part in PARTS]) if bars else None

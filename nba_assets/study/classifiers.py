@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from nba_assets.study.features import FEATURES
-from shared.evaluation.plots import bar_chart
+from shared.evaluation.quick_plots import bar_chart
 from shared.evaluation.tracking import Report
 
 NAMES = ("logistic", "random_forest", "xgboost", "soft_vote", "pca_forest")
