@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 
 import polars as pl
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from league_assets import season
 from league_assets.results import DECIDED
@@ -37,11 +35,12 @@ def _of_season(games: pl.DataFrame, as_of: date) -> Iterator[Finding]:
             False,
             f"Past games without a result count as still to come: {overdue.height}, from {first}.",
         )
-    ids = pl.concat([games["home_id"], games["away_id"]]).unique().sort()
-    links = [ids.search_sorted(games[side]).to_numpy() for side in ("home_id", "away_id")]
-    groups, _ = connected_components(
-        sparse.coo_array(([1] * games.height, links), (len(ids), len(ids))), directed=False
-    )
-    if groups > 1 and 2 * games.height >= GAMES_TO_MIX * len(ids):
+    linked: dict[str, set[str]] = {}
+    for home, away in games.select("home_id", "away_id").rows():
+        if away not in (group := linked.setdefault(home, {home})):
+            group |= linked.get(away, {away})
+            linked |= dict.fromkeys(group, group)
+    groups = len({min(group) for group in linked.values()})
+    if groups > 1 and 2 * games.height >= GAMES_TO_MIX * len(linked):
         advice = "so they cannot be ranked against each other. Give each division a folder of its own."
         yield "separate groups", False, f"The teams form {groups} groups that never meet, {advice}"

@@ -18,6 +18,7 @@ from shared.ratings.ranking import weeks_before
 
 c = pl.col
 HISTORY_WEEKS = 52
+TEAM_COLUMNS = ("id", "rating", "rating_sd", "date", "home_advantage", "luck_sd", "daily_variance")
 GUESSES = np.arange(-2, 3)
 """The spreads that are tried, in prior standard deviations."""
 
@@ -33,7 +34,8 @@ class Rated:
 
 def rate(games: pl.DataFrame, as_of: date, settings: Ratings, weeks: int = HISTORY_WEEKS) -> Rated:
     """One league's games, in order of date. Those without scores, forfeits among them, teach nothing."""
-    days = [day for day in weeks_before(as_of, weeks) if day > games.filter(DECIDED)["date"][0]]
+    first = games.filter(DECIDED)["date"][0]
+    days = [day for day in weeks_before(as_of, weeks) if day > first]
     spreads = settings.spread * np.exp(settings.spread_range * GUESSES)
     observed = games.with_columns(margin=_capped_margin(settings), at_home=~c("neutral"))
     filters = [_filter(observed, spread**2, settings, days) for spread in spreads]
@@ -47,29 +49,23 @@ def rate(games: pl.DataFrame, as_of: date, settings: Ratings, weeks: int = HISTO
     mean = {name: (weights[:, before] * stacked(name)).sum(0) for name in ("home_rating", "away_rating", "expected")}
     variance = (weights[:, before] * (luck[:, before] * deviation**2 + (expected - mean["expected"]) ** 2)).sum(0)
 
-    def teams_on(day: date) -> pl.DataFrame:
-        seen = games["date"].search_sorted(day)
+    seasons = {season: sorted({*own["home_id"], *own["away_id"]}) for (season,), own in games.group_by("season")}
+    latest = games["season"].cum_max()
+
+    def teams_on(day: date, seen: int) -> list[tuple]:
         weight, scale, states = weights[:, seen], weights[:, seen] * luck[:, seen], [one.states[day] for one in filters]
-        ids = states[0].ids
+        ids, members = states[0].ids, seasons[latest[seen - 1]]
         ratings = weight @ [state.mean[: len(ids)] for state in states]
-        members = _current_teams(games, day)
         # Against the mean, so that two teams' variances add up to that of their difference.
         apart = scale @ [state.variance_against(members) for state in states] * len(members) / (len(members) - 1)
-        return pl.DataFrame({"id": ids, "rating": ratings, "rating_sd": apart.clip(0) ** 0.5}).with_columns(
-            c("rating") - c("rating").filter(c("id").is_in(members)).mean(),
-            date=day,
-            home_advantage=weight @ [state.effects["at_home"] for state in states],
-            luck_sd=scale.sum() ** 0.5,
-            daily_variance=scale @ spreads**2 * settings.daily_drift,
-        )
+        ratings -= ratings[np.isin(ids, members)].mean()
+        home_advantage = weight @ [state.effects["at_home"] for state in states]
+        league = day, home_advantage, scale.sum() ** 0.5, scale @ spreads**2 * settings.daily_drift
+        return [(*team, *league) for team in zip(ids, ratings, apart.clip(0) ** 0.5, strict=True)]
 
-    weekly = [teams_on(day) for day in days]
-    return Rated(games.with_columns(**mean, deviation=variance**0.5), pl.concat(weekly), weekly[-1])
-
-
-def _current_teams(games: pl.DataFrame, day: date) -> list[str]:
-    season = games.filter(c("season") == c("season").filter(c("date") < day).max())
-    return sorted({*season["home_id"], *season["away_id"]})
+    weekly = map(teams_on, days, games["date"].search_sorted(pl.Series(days)))
+    history = pl.DataFrame([team for week in weekly for team in week], TEAM_COLUMNS, orient="row")
+    return Rated(games.with_columns(**mean, deviation=variance**0.5), history, history.filter(date=days[-1]))
 
 
 def _capped_margin(settings: Ratings) -> pl.Expr:

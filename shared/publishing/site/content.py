@@ -93,16 +93,14 @@ def settled(odds: pl.DataFrame, columns: Sequence[Column], within: str | None = 
     if not chances:
         return odds
     exact = {name: pl.col(name).is_in([0.0, 1.0]) for name in chances}
-    over = {name: exact[name].all() & (pl.col(name).max() == 1) for name in chances}
-    over = {name: done.over(within) if within else done for name, done in over.items()}
-    begun = pl.any_horizontal(over.values())
-    out = begun & (pl.col(chances[-1]) == 0) & pl.all_horizontal(one.fill_null(True) for one in exact.values())
-    return odds.with_columns(
-        *(
-            pl.col(name).clip(pl.when(out | over[name]).then(0).otherwise(NEARLY), 1 - NEARLY * ~begun)
-            for name in chances
-        ),
-        out=out.fill_null(False),
+    stages = (exact[name].all() & (pl.col(name).max() == 1) for name in chances)
+    over = odds.with_columns(stage.over(within) if within else stage for stage in stages).select(chances)
+    begun = over.select(pl.any_horizontal(chances)).to_series()
+    decided = pl.all_horizontal(one.fill_null(True) for one in exact.values())
+    marked = odds.with_columns(out=(pl.lit(begun) & (pl.col(chances[-1]) == 0) & decided).fill_null(False))
+    return marked.with_columns(
+        pl.col(name).clip(pl.when(pl.col("out") | over[name]).then(0).otherwise(NEARLY), pl.lit(1 - NEARLY * ~begun))
+        for name in chances
     )
 
 

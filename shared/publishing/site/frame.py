@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 from html import escape
 from importlib.util import find_spec
@@ -115,6 +116,10 @@ def _templates(compiled: Path) -> "jinja2.Environment":
     )
     filters = (formats.figure, formats.chance, formats.long_day, formats.short_day, formats.clock, formats.arrow)
     found.filters |= {function.__name__: function for function in filters}
-    found.globals["tile"] = lambda value, label: Markup(tiles.tile(value, label))
-    found.globals["causes"] = lambda view, rows: Markup(tiles.causes(view, rows))
+    found.globals |= {function.__name__: _safe(function) for function in (tiles.tile, tiles.causes, tiles.fixture)}
     return found
+
+
+def _safe(function: Callable[..., str]) -> Callable[..., Markup]:
+    """For one that does its own escaping."""
+    return lambda *arguments, **named: Markup(function(*arguments, **named))

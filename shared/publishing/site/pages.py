@@ -13,7 +13,7 @@ from shared.fingerprints import file_hash, frame_hash
 from shared.home import today
 from shared.publishing.editions import Edition, editions, revisions
 from shared.publishing.reports import read_report
-from shared.publishing.site import drawing, grades, profiles, share
+from shared.publishing.site import drawing, grades, profiles, share, tiles
 from shared.publishing.site.content import Row, grouped
 from shared.publishing.site.frame import FOR_THE_FRONT, IN_THE_FEED, Site
 from shared.publishing.site.markup import Markers, file_name, stem
@@ -131,7 +131,7 @@ class LeaguePages:
         if games := view.slate:
             day = games[0]["date"]
             slate = {"title": view.league.title, "date": str(day), "weekday": f"{day:%A}", "page": to.page("games")}
-            slate |= {"games": [macros.game(to, game) for game in games[:6]], "in_the_week": len(view.week)}
+            slate |= {"games": [tiles.fixture(to, game) for game in games[:6]], "in_the_week": len(view.week)}
             slate["until"] = str(day if view.forecast.live and day >= today() else date.max)
         feed = [
             {"league": self.name, "title": view.league.title, "as_of": str(one.as_of), "live": one.live}

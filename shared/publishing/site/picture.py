@@ -67,7 +67,7 @@ def png(view: View, top: Table) -> bytes:
         else:
             image.paste(BLUE, (mark.x - mark.radius, mark.y - mark.radius), _disc(mark.radius))
     out = BytesIO()
-    image.save(out, "png", compress_level=2)
+    image.save(out, "png", compress_level=1)
     return out.getvalue()
 
 

@@ -87,12 +87,12 @@ def as_they_stood(to: Markers) -> Markup:
         sections.append(f'<p class="prose">{tiles.place(view, row)}</p>\n{standing[id_]}')
         if causes := view.causes.get(id_):
             sections.append(f"<h3>Why the rating moved</h3>{tiles.causes(view, causes)}")
-        games = [_fixture(to, game) for game in ahead.get(id_, ())]
+        games = [_ahead(to, game) for game in ahead.get(id_, ())]
         sections.append(f"<h3>The week ahead</h3>{tiles.listing(games)}</section>\n" if games else "</section>\n")
     return Markup("".join(sections))
 
 
-def _fixture(to: Markers, game: Row) -> tuple[str, str]:
+def _ahead(to: Markers, game: Row) -> tuple[str, str]:
     opponent = to.link(game["opponent_id"], game["opponent"])
     return f"{short_day(game['date'])}: {opponent} ({escape(game['where'])})", figure(game["chance"], ".0%")
 
