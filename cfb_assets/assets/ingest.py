@@ -8,15 +8,15 @@ from cfb_assets.plays.cleaning import clean_plays
 from cfb_assets.plays.settings import ClockSettings
 from cfb_assets.sources.fields import read_fields
 from cfb_assets.sources.lines import lines_of, read_quotes
-from cfb_assets.sources.plays import read_plays
+from cfb_assets.sources.plays import CFBD, CFBFASTR, read_plays
 from cfb_assets.sources.rosters import read_adjustments, read_rosters
 from cfb_assets.sources.schedules import read_games, typed_results
 from cfb_assets.spellings import team_names
-from cfb_assets.tables.games import Lines, Quotes, RawGames, TracedGames
-from cfb_assets.tables.plays import Plays, RawPlays
+from cfb_assets.tables.games import GamesSetAside, Lines, Quotes, RawGames, TracedGames
+from cfb_assets.tables.plays import PlayFiles, Plays, PlaySchedule, PlaysSetAside, RawPlays
 from cfb_assets.tables.season import TypedFields
 from cfb_assets.tables.teams import Rosters, TypedAdjustments
-from shared.data import set_aside
+from shared.data.set_aside import table as set_aside_table
 from shared.data.tables import MarketLines, Outcomes, SetAside
 from shared.ratings.margin_model import outcomes
 
@@ -27,23 +27,45 @@ def raw_games(source_files: pl.DataFrame) -> pl.DataFrame:
     return read_games(source_files)
 
 
+@graph.table(PlayFiles, "raw")
+def play_files(source_files: pl.DataFrame) -> pl.DataFrame:
+    """The files of plays. While these stay the same, none is read again."""
+    return source_files.filter(pl.col("layout").is_in([CFBFASTR.name, CFBD.name]))
+
+
 @graph.table(RawPlays, "raw")
-def raw_plays(source_files: pl.DataFrame) -> pl.DataFrame:
+def raw_plays(play_files: pl.DataFrame) -> pl.DataFrame:
     """Every play-by-play file's rows, in one layout and in order of play."""
-    return read_plays(source_files)
+    return read_plays(play_files)
 
 
-@graph.tables("clean", games=TracedGames, outcomes=Outcomes, plays=Plays, quotes=Quotes, set_aside=SetAside)
-def games_and_plays(
-    raw_games: pl.DataFrame, raw_plays: pl.DataFrame, source_files: pl.DataFrame, clock_settings: ClockSettings
-) -> dict[str, pl.DataFrame]:
-    """Every result in the files, and whatever was left out, with the reason."""
+@graph.tables("clean", games=TracedGames, outcomes=Outcomes, quotes=Quotes, games_set_aside=GamesSetAside)
+def games_and_quotes(raw_games: pl.DataFrame, source_files: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Every result in the files."""
     games, bad_games = clean_games(raw_games)
-    plays, bad_plays = clean_plays(raw_plays, games, clock_settings)
     quotes, bad_quotes = read_quotes(source_files, games)
-    left_out = set_aside.table(source_files, typed_results(source_files)[1], bad_games, bad_plays, bad_quotes)
-    left_out = left_out.drop("league")
-    return {"games": games, "outcomes": outcomes(games), "plays": plays, "quotes": quotes, "set_aside": left_out}
+    left_out = set_aside_table(source_files, typed_results(source_files)[1], bad_games, bad_quotes).drop("league")
+    return {"games": games, "outcomes": outcomes(games), "quotes": quotes, "games_set_aside": left_out}
+
+
+@graph.table(PlaySchedule, "clean")
+def play_schedule(games: pl.DataFrame, raw_plays: pl.DataFrame) -> pl.DataFrame:
+    """The games that a file has plays of. Other results can change without a play being cleaned again."""
+    return games.filter(pl.col("game_id").is_in(raw_plays["game_id"].unique().implode()))
+
+
+@graph.tables("clean", plays=Plays, plays_set_aside=PlaysSetAside)
+def cleaned_plays(
+    raw_plays: pl.DataFrame, play_schedule: pl.DataFrame, clock_settings: ClockSettings
+) -> dict[str, pl.DataFrame]:
+    plays, left_out = clean_plays(raw_plays, play_schedule, clock_settings)
+    return {"plays": plays, "plays_set_aside": left_out}
+
+
+@graph.table(SetAside, "clean")
+def set_aside(games_set_aside: pl.DataFrame, plays_set_aside: pl.DataFrame) -> pl.DataFrame:
+    """Whatever was left out, with the reason."""
+    return pl.concat([games_set_aside, plays_set_aside]).sort("file", "row", "reason", "item")
 
 
 @graph.table(Lines, "clean")

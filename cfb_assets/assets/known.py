@@ -25,9 +25,10 @@ def known_games(games: pl.DataFrame, as_of: date) -> pl.DataFrame:
 
 
 @graph.table(KnownPlays, "known")
-def known_plays(plays: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
-    """The plays of the known results."""
-    return known.of_results(plays, known_games)
+def known_plays(plays: pl.DataFrame, known_play_margins: pl.DataFrame) -> pl.DataFrame:
+    # By the margins, which unlike the games stay the same until there are new plays.
+    known_ids = known_play_margins["game_id"].implode()
+    return plays.select(KnownPlays.column_names()).filter(pl.col("game_id").is_in(known_ids))
 
 
 @graph.table(PlayMargins, "known")

@@ -3,7 +3,8 @@
 import polars as pl
 
 from cfb_assets.assets.graph import graph
-from cfb_assets.plays.settings import GamSettings, InGameSettings
+from cfb_assets.plays.efficiency import with_form
+from cfb_assets.plays.settings import FormSettings, GamSettings, InGameSettings
 from cfb_assets.plays.training import plays_of
 from cfb_assets.tables import plays as tables
 from shared.evaluation.tracking import Tracker
@@ -23,9 +24,10 @@ def play_backtests(
     tracker: Tracker,
     in_game_settings: InGameSettings,
     gam_settings: GamSettings,
+    form_settings: FormSettings,
 ) -> dict[str, pl.DataFrame] | None:
     """The play-level models, leaving one season out. Empty unless two seasons have plays."""
     from cfb_assets.plays.validation import testable, validate
 
-    plays = plays_of(testable(valued_games), known_plays)
+    plays = with_form(plays_of(testable(valued_games), known_plays), form_settings)
     return validate(plays, tracker, in_game_settings, gam_settings) if plays.height else None

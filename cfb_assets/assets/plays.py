@@ -9,18 +9,21 @@ import polars as pl
 from cfb_assets import LEAGUE
 from cfb_assets.assets.graph import graph
 from cfb_assets.plays import training
-from cfb_assets.plays.efficiency import adjusted_efficiency
-from cfb_assets.plays.epa import value_as_published, value_plays
+from cfb_assets.plays.efficiency import adjusted_efficiency, with_form
+from cfb_assets.plays.epa import epa_table
 from cfb_assets.plays.models.champions import PlayModels
 from cfb_assets.plays.models.multinomial import Multinomial
 from cfb_assets.plays.models.state import snaps_of
-from cfb_assets.plays.players import player_seasons
-from cfb_assets.plays.settings import ClockSettings, EfficiencySettings, GamSettings, InGameSettings
+from cfb_assets.plays.players import PLAYER_COLUMNS, player_seasons
+from cfb_assets.plays.settings import ClockSettings, EfficiencySettings, FormSettings, GamSettings, InGameSettings
 from cfb_assets.settings import ChampionSettings
 from cfb_assets.tables import plays as tables
 from cfb_assets.teams import ranked_teams
 from shared.evaluation.tracking import Fit, Report, Tracker
+from shared.memo import remembered
 from shared.orchestration.graph import Fits
+
+c = pl.col
 
 
 @graph.table(tables.PlayMargins, "clean")
@@ -51,12 +54,14 @@ def games_with_plays(
 @graph.model
 def multinomial(known_plays: pl.DataFrame, training_games: pl.DataFrame, tracker: Tracker) -> list[Fit]:
     """The published next-score model, with its 96 coefficients."""
-    from cfb_assets.plays.validation import next_score_report
+    from cfb_assets.plays.validation import next_score_report, sample
 
     snaps = snaps_of(training.plays_of(training_games, known_plays))
 
     def report(model: Multinomial) -> Report:
-        return next_score_report(snaps, model.predict(snaps)) | Report(tables={"coefficients": model.table})
+        return next_score_report(sample(snaps), model.predict(sample(snaps))) | Report(
+            tables={"coefficients": model.table}
+        )
 
     return _fit(tracker, "multinomial", Multinomial.fit, snaps, report)
 
@@ -71,52 +76,63 @@ def win_gam(
 ) -> list[Fit]:
     """The published win-probability model."""
     from cfb_assets.plays.models.gam import WinProbabilityGam
-    from cfb_assets.plays.validation import win_report
+    from cfb_assets.plays.validation import sample, win_report
 
     snaps = snaps_of(training.plays_of(training_games, known_plays))
 
     def train(rows: pl.DataFrame) -> WinProbabilityGam:
         return WinProbabilityGam.fit(rows, multinomial[LEAGUE].model, gam_settings)
 
-    return _fit(tracker, "win_gam", train, snaps, lambda model: win_report(snaps, model.predict(snaps)), gam_settings)
+    def report(model: WinProbabilityGam) -> Report:
+        return win_report(sample(snaps), model.predict(sample(snaps)))
+
+    return _fit(tracker, "win_gam", train, snaps, report, gam_settings)
 
 
 @graph.model
 def play_champions(
-    known_plays: pl.DataFrame, training_games: pl.DataFrame, tracker: Tracker, in_game_settings: InGameSettings
+    known_plays: pl.DataFrame,
+    training_games: pl.DataFrame,
+    tracker: Tracker,
+    in_game_settings: InGameSettings,
+    form_settings: FormSettings,
 ) -> list[Fit]:
     """The champions for next score and win probability, with the models of kicks, tries and conversions."""
     from cfb_assets.plays.validation import champions_report
 
-    known = training.plays_of(training_games, known_plays)
+    known = with_form(training.plays_of(training_games, known_plays), form_settings)
     train = partial(PlayModels.fit, settings=in_game_settings)
     return _fit(tracker, "play_champions", train, known, partial(champions_report, known), in_game_settings)
 
 
 @graph.tables("models", next_score_model=tables.Coefficients, play_parameters=tables.Parameters)
 def fitted_numbers(
-    multinomial: Fits, play_champions: Fits, clock_settings: ClockSettings
+    multinomial: Fits, play_champions: Fits, clock_settings: ClockSettings, form_settings: FormSettings
 ) -> dict[str, pl.DataFrame] | None:
     """The fitted models as tables."""
     if not play_champions:
         return None
     return {
         "next_score_model": multinomial[LEAGUE].model.table,
-        "play_parameters": play_champions[LEAGUE].model.to_table(**vars(clock_settings)),
+        "play_parameters": play_champions[LEAGUE].model.to_table(**vars(clock_settings), **vars(form_settings)),
     }
 
 
 @graph.table(tables.Epa, "models")
-def epa(known_plays: pl.DataFrame, valued_games: pl.DataFrame, play_champions: Fits, win_gam: Fits) -> pl.DataFrame:
+def epa(
+    known_plays: pl.DataFrame,
+    valued_games: pl.DataFrame,
+    play_champions: Fits,
+    win_gam: Fits,
+    form_settings: FormSettings,
+) -> pl.DataFrame:
     """EPA and WPA for every known play, by the champions and by the published models."""
     if not play_champions:
         return tables.Epa.create_empty()
     champions, gam = play_champions[LEAGUE].model, win_gam[LEAGUE].model
+    seasons = (training.plays_of(valued_games, season) for season in training.by_season(known_plays))
     return pl.concat(
-        value_plays(season, champions)
-        .hstack(value_as_published(season, gam, champions.kicking))
-        .select(tables.Epa.column_names())
-        for season in training.plays_of(valued_games, known_plays).partition_by("season")
+        remembered(epa_table, season, champions, gam, form_settings) for season in seasons if season.height
     )
 
 
@@ -126,14 +142,16 @@ def team_efficiency(
 ) -> pl.DataFrame:
     """This season's EPA and success rates, adjusted for opponents."""
     season = known_plays.filter(season=known_games["season"].max())
-    valued = season.join(epa, on=["game_id", "game_row_number"], maintain_order="left")
-    return adjusted_efficiency(valued, ranked_teams(known_games), efficiency_settings)
+    return adjusted_efficiency(_with_values(season, epa), ranked_teams(known_games), efficiency_settings)
 
 
 @graph.table(tables.Players, "edition")
-def players(known_plays: pl.DataFrame, epa: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
+def players(known_plays: pl.DataFrame, epa: pl.DataFrame, valued_games: pl.DataFrame) -> pl.DataFrame:
     """EPA, success and WPA for each season's passers, rushers and receivers."""
-    return player_seasons(known_plays.join(epa, on=["game_id", "game_row_number"], maintain_order="left"), known_games)
+    return pl.concat(
+        remembered(player_seasons, plays, valued_games.filter(c("season") == plays["season"].first()))
+        for plays in training.by_season(_with_values(known_plays.select(PLAYER_COLUMNS), epa))
+    )
 
 
 @graph.chart
@@ -143,6 +161,12 @@ def offense_and_defense(rankings: pl.DataFrame) -> bytes | None:
 
     teams = rankings.drop_nulls("net_epa")
     return efficiency_chart(teams) if teams.height else None
+
+
+def _with_values(plays: pl.DataFrame, epa: pl.DataFrame) -> pl.DataFrame:
+    own = epa.lazy().filter(c("game_id").is_in(plays["game_id"].unique().implode()))
+    own = own.select("game_id", "game_row_number", "epa", "try_epa", "wpa")
+    return plays.join(own.collect(), on=["game_id", "game_row_number"], maintain_order="left")
 
 
 def _fit(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
+from matplotlib.figure import Figure
 
 from cfb_assets.plays.models.kicking import HOLD, OUT_OF_RANGE, Kicking
 from cfb_assets.plays.models.state import NEXT_SCORES, POINTS
@@ -12,14 +13,18 @@ from shared.evaluation.plots import COLOURS, MUTED, chart, draw_calibration, fig
 c = pl.col
 DOWNS = {1: "1st down", 2: "2nd down", 3: "3rd down", 4: "4th down"}
 OUTCOMES = [name.replace("opp_", "opponent ").replace("_", " ").capitalize() for name in NEXT_SCORES.values()]
+TICKS = (0, 0.25, 0.5, 0.75, 1)
 YARDS = "Yards to the opponent's end zone"
 
 
 def calibration_panels(title: str, panels: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> bytes:
     rows = -(-len(panels) // 4)
-    canvas = figure(title, (11, 0.7 + 2.8 * rows))
+    height = 0.7 + 2.8 * rows
+    canvas = _fixed(title, (11, height), left=0.07, right=0.98, top=1 - 0.7 / height, bottom=0.6 / height, hspace=0.3)
     for place, (name, forecasts) in enumerate(panels.items(), start=1):
-        draw_calibration(canvas.add_subplot(rows, 4, place, title=name), {name: forecasts})
+        axes = canvas.add_subplot(rows, 4, place, xticks=TICKS, yticks=TICKS)
+        axes.set_title(name, y=1)
+        draw_calibration(axes, {name: forecasts})
     canvas.supxlabel("Forecast chance", color=MUTED, fontsize=10)
     canvas.supylabel("Observed rate", color=MUTED, fontsize=10)
     return png(canvas)
@@ -39,15 +44,16 @@ def points_by_field_position(snaps: pl.DataFrame, p: np.ndarray) -> bytes:
 
 
 def next_score_by_down(snaps: pl.DataFrame, p: np.ndarray) -> bytes:
-    canvas = figure("Next-score probabilities by down", (11, 4))
+    canvas = _fixed("Next-score probabilities by down", (11, 4), left=0.04, right=0.82, top=0.82, bottom=0.15)
     valued = _by_spot(snaps.hstack(pl.DataFrame(p, OUTCOMES, orient="row")))
     for axes, (down, name) in zip(canvas.subplots(1, 4, sharey=True), DOWNS.items(), strict=True):
         lines = valued.filter(down=down).group_by("spot").agg(c("yards_to_goal", *OUTCOMES).mean()).sort("spot")
         for outcome in OUTCOMES:
             axes.plot(lines["yards_to_goal"], lines[outcome], label=outcome if down == 1 else None)
-        axes.set(title=name, xlim=(100, 0), ylim=(0, 1))
+        axes.set(xlim=(100, 0), ylim=(0, 1), xticks=(100, 50, 0), yticks=TICKS)
+        axes.set_title(name, y=1)
     canvas.supxlabel(YARDS, color=MUTED, fontsize=10)
-    canvas.legend(loc="outside right center", fontsize=9)
+    canvas.legend(loc="center right", fontsize=9)
     return png(canvas)
 
 
@@ -100,6 +106,14 @@ def game_chart(title: str, home: str, away: str, plays: pl.DataFrame, biggest: p
     notes = (f"{number}. {note}" for number, note in enumerate(biggest["note"], start=1))
     axes.annotate("\n".join(notes), (0, -0.1), xycoords="axes fraction", va="top", fontsize=8.5, linespacing=1.5)
     return png(axes)
+
+
+def _fixed(title: str, size: tuple[float, float], **margins: float) -> Figure:
+    """Working out the margins of many panels would take longer than drawing them."""
+    canvas = figure(title, size)
+    canvas.set_layout_engine(None)
+    canvas.subplots_adjust(**margins)
+    return canvas
 
 
 def _by_spot(snaps: pl.DataFrame) -> pl.DataFrame:

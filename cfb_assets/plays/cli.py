@@ -1,12 +1,14 @@
 """The play-level commands of `pressbox cfb`. Imports are inside the commands, so that help is instant."""
 
+import inspect
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from cfb_assets.plays import api
+from shared.api import lookup
 from shared.cli.options import EditionOption, Format, FormatOption, HomeOption, date_option
 from shared.cli.output import show
 from shared.errors import PressboxError
@@ -14,14 +16,19 @@ from shared.home import Home
 
 app = typer.Typer()
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="FILE", dir_okay=False, help="The file to write.")]
-QuarterOption = Annotated[int, typer.Option(help="5 is the first overtime.")]
-ClockOption = Annotated[str, typer.Option(metavar="M:SS", help="Time left in the quarter.")]
-TimeoutsOption = Annotated[int, typer.Option(help="Timeouts left, 0 to 3.")]
-SpreadOption = Annotated[float, typer.Option(help="The offence's pre-game line; -7 if favoured by 7.")]
-ReceivesOption = Annotated[bool, typer.Option(help="Whether the offence receives after half-time.")]
-SecondOption = Annotated[
-    bool, typer.Option("--second-possession", help="The other team has had this overtime's first.")
-]
+STATE_HELP = {
+    "down": "1 to 4.",
+    "distance": "Yards to a first down.",
+    "yards_to_goal": "75 is the offence's own 25.",
+    "quarter": "5 is the first overtime.",
+    "clock": "Time left in the quarter, as M:SS.",
+    "lead": "The offence's lead; negative if it trails.",
+    "timeouts": "The offence's timeouts left, 0 to 3.",
+    "opp_timeouts": "The defence's.",
+    "spread": "The offence's pre-game line; -7 if favoured by 7.",
+    "receives_second_half": "Whether the offence receives after half-time.",
+    "second_possession": "The other team has had this overtime's first.",
+}
 STYLES = (
     dict.fromkeys(("win_probability", "if_success", "if_failure", "go", "kick", "punt", "cost"), ".1%")
     | dict.fromkeys(("expected_points", "epa", "epa_per_play", "rush_epa", "pass_epa"), "+.2f")
@@ -30,70 +37,26 @@ STYLES = (
 )
 
 
-@app.command()
-def situation(
-    down: Annotated[int, typer.Option(help="1 to 4.")],
-    distance: Annotated[int, typer.Option(help="Yards to a first down.")],
-    yards_to_goal: Annotated[int, typer.Option(help="75 is the offence's own 25.")],
-    quarter: QuarterOption = 1,
-    clock: ClockOption = "15:00",
-    lead: Annotated[int, typer.Option(help="The offence's lead; negative if it trails.")] = 0,
-    timeouts: TimeoutsOption = 3,
-    opp_timeouts: TimeoutsOption = 3,
-    spread: SpreadOption = 0,
-    receives_second_half: ReceivesOption = False,
-    second_possession: SecondOption = False,
-    home: HomeOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-) -> None:
-    """Expected points and win probability for a game state and, on fourth down, for going, kicking and punting."""
-    rows, title, note = api.situation.answer(
-        down,
-        distance,
-        yards_to_goal,
-        quarter,
-        clock,
-        lead,
-        timeouts=timeouts,
-        opp_timeouts=opp_timeouts,
-        spread=spread,
-        receives_second_half=receives_second_half,
-        second_possession=second_possession,
-        home=home,
-        as_of=as_of,
-    )
-    show(rows, format, title=title, styles=STYLES, note=note)
+def _add_state_command(question: lookup) -> None:
+    """A command whose options are the function's own parameters, with their types and defaults."""
+
+    def command(format: Format, **state: Any) -> None:
+        rows, title, note = question.answer(**state)
+        show(rows, format, title=title, styles=STYLES, note=note)
+
+    def as_option(one: inspect.Parameter) -> inspect.Parameter:
+        common = {"home": HomeOption, "as_of": EditionOption}
+        option = common.get(one.name) or Annotated[one.annotation, typer.Option(help=STATE_HELP[one.name])]
+        return one.replace(kind=one.KEYWORD_ONLY, annotation=option)
+
+    options = [*map(as_option, inspect.signature(question.answer).parameters.values())]
+    options.append(options[-1].replace(name="format", default=Format.table, annotation=FormatOption))
+    vars(command)["__signature__"], command.__annotations__ = inspect.Signature(options), {}
+    app.command(question.answer.__name__.replace("_", "-"), help=question.__doc__)(command)
 
 
-@app.command()
-def two_point(
-    lead: Annotated[int, typer.Option(help="The scorers' lead, with the touchdown's six points.")],
-    quarter: QuarterOption = 1,
-    clock: ClockOption = "15:00",
-    timeouts: TimeoutsOption = 3,
-    opp_timeouts: TimeoutsOption = 3,
-    spread: SpreadOption = 0,
-    receives_second_half: ReceivesOption = False,
-    second_possession: SecondOption = False,
-    home: HomeOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-) -> None:
-    """After a touchdown: kick, or go for two."""
-    rows, title, note = api.two_point.answer(
-        lead,
-        quarter,
-        clock,
-        timeouts=timeouts,
-        opp_timeouts=opp_timeouts,
-        spread=spread,
-        receives_second_half=receives_second_half,
-        second_possession=second_possession,
-        home=home,
-        as_of=as_of,
-    )
-    show(rows, format, title=title, styles=STYLES, note=note)
+_add_state_command(api.situation)
+_add_state_command(api.two_point)
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from cfb_assets.plays.settings import EfficiencySettings
+from cfb_assets.plays.settings import EfficiencySettings, FormSettings
 from shared.ratings.ridge import fit_ridge
 
 c = pl.col
@@ -17,13 +17,16 @@ SUCCESS = (c("score") == 7) | (
 ).fill_null(False)
 """Half the distance on first down, 70% on second, and all of it on third or fourth."""
 
-_SIDE = pl.when("offense_is_home").then(1).otherwise(-1)
-_YARDS = c("yards_gained").clip(lower_bound=-10) * (c("kept_ball") | (c("score") == 7))
-_ABOVE_USUAL = (_SIDE * SCRIMMAGE * (SUCCESS - 0.42 + (_YARDS - 5) / 7)).fill_null(0)
-FORM = _SIDE * _ABOVE_USUAL.cum_sum().shift(1, fill_value=0).over("game_id")
-"""The offence's edge in successes and yards on the game's earlier plays. Seven yards count as one success."""
-
 ADJUSTED = ("offense_epa", "defense_epa", "offense_success", "defense_success", "special_teams_epa")
+
+
+def with_form(plays: pl.DataFrame, settings: FormSettings) -> pl.DataFrame:
+    """Add `form`: the offence's edge in successes and yards on the game's earlier plays."""
+    side = pl.when("offense_is_home").then(1).otherwise(-1)
+    yards = c("yards_gained").clip(lower_bound=-10) * (c("kept_ball") | (c("score") == 7))
+    above_usual = SUCCESS - settings.usual_success + (yards - settings.usual_yards) / settings.yards_a_success
+    edges = plays.with_columns(form=(side * SCRIMMAGE * above_usual).fill_null(0))
+    return edges.with_columns(form=side * c("form").cum_sum().shift(1, fill_value=0).over("game_id"))
 
 
 def play_margins(valued: pl.DataFrame, settings: EfficiencySettings) -> pl.DataFrame:

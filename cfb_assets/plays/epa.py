@@ -5,15 +5,25 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
+from cfb_assets.plays.efficiency import with_form
 from cfb_assets.plays.models.champions import PlayModels
 from cfb_assets.plays.models.decisions import kickoff
 from cfb_assets.plays.models.gam import WinProbabilityGam
 from cfb_assets.plays.models.kicking import USUAL_NET_PUNT, Kicking, spot_after_miss
 from cfb_assets.plays.models.state import PLAY_SECONDS, POINTS, TOUCHBACK, States
+from cfb_assets.plays.settings import FormSettings
 
 c = pl.col
 Valuer = Callable[[States], np.ndarray]
 IN_REGULATION = c("half") < 3
+
+
+def epa_table(plays: pl.DataFrame, models: PlayModels, gam: WinProbabilityGam, form: FormSettings) -> pl.DataFrame:
+    """These plays' rows of `cfb.epa`. Digits that mean nothing would double its size."""
+    valued = value_plays(with_form(plays, form), models).hstack(value_as_published(plays, gam, models.kicking))
+    points, chances = c("^(multinomial_|try_)?ep(a|_after)?$"), c("^(gam_)?wp(a|_after)?$")
+    values = points.round(3), chances.round(4), c("wp_go", "wp_kick", "wp_punt")
+    return valued.select("game_id", "game_row_number", *(value.cast(pl.Float32) for value in values))
 
 
 def value_plays(plays: pl.DataFrame, models: PlayModels) -> pl.DataFrame:

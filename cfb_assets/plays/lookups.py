@@ -28,7 +28,7 @@ def play_models(edition: Edition) -> PlayModels:
             f"The edition of {edition.label} has no play-level models, as too few games had plays by then. "
             "Add play-by-play files, or choose a later date."
         )
-    if "run_off" not in parameters["parameter"]:
+    if "game_spread" not in parameters["parameter"]:
         raise PressboxError(
             f"The edition of {edition.label} has the play-level models of an earlier version. "
             f"Publish it again with `pressbox run cfb --as-of {edition.as_of}`."

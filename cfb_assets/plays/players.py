@@ -6,6 +6,10 @@ from cfb_assets.plays.cleaning.names import ROLES
 from cfb_assets.plays.efficiency import SUCCESS
 
 c = pl.col
+PLAYER_COLUMNS = (
+    *("game_id", "game_row_number", "season", "offense_id", *ROLES),
+    *("down", "distance", "yards_gained", "kept_ball", "score"),
+)
 
 
 def player_seasons(valued: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:

@@ -5,11 +5,12 @@ from pathlib import Path
 import polars as pl
 
 from cfb_assets.plays.cleaning import clean_plays
-from cfb_assets.plays.efficiency import FORM, SCRIMMAGE
+from cfb_assets.plays.efficiency import SCRIMMAGE, with_form
 from cfb_assets.plays.epa import value_plays
 from cfb_assets.plays.lookups import play_models
+from cfb_assets.plays.models.champions import stored
 from cfb_assets.plays.models.state import PRESENT_RULES
-from cfb_assets.plays.settings import ClockSettings
+from cfb_assets.plays.settings import ClockSettings, FormSettings
 from cfb_assets.sources.plays import CFBD, CFBFASTR, read_plays
 from shared.data.reading import recognise
 from shared.errors import PressboxError
@@ -20,8 +21,8 @@ c = pl.col
 
 def value_file(path: Path, edition: Edition) -> tuple[pl.DataFrame, list[str]]:
     """The file's plays, valued as if the teams were equals, and a line for each row or game left out."""
-    models = play_models(edition)
-    clock = ClockSettings(edition.table("play_parameters").filter(parameter="running")["value"].item())
+    models, parameters = play_models(edition), edition.table("play_parameters")
+    clock, form = stored(ClockSettings, parameters), stored(FormSettings, parameters)
     layout = recognise(path, [CFBFASTR, CFBD])
     if layout is None:
         raise PressboxError(f"{path} has the columns of neither cfbfastR's nor CollegeFootballData's plays.")
@@ -30,9 +31,7 @@ def value_file(path: Path, edition: Edition) -> tuple[pl.DataFrame, list[str]]:
     left_out = _in_words(aside)
     if plays.is_empty():
         raise PressboxError(" ".join([f"{path} holds no whole game.", *left_out[:3]]))
-    valued = value_plays(plays.with_columns(form=FORM), models).rename(
-        {"offense_id": "offense", "defense_id": "defense"}
-    )
+    valued = value_plays(with_form(plays, form), models).rename({"offense_id": "offense", "defense_id": "defense"})
     return valued.drop("league", "season", "date", "offense_is_home", "venue", "form", "file"), left_out
 
 

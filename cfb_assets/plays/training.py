@@ -5,11 +5,12 @@ from collections.abc import Callable
 import polars as pl
 
 from cfb_assets.plays.cleaning.names import ROLES
-from cfb_assets.plays.efficiency import FORM, play_margins
+from cfb_assets.plays.efficiency import play_margins
 from cfb_assets.plays.epa import with_epa
 from cfb_assets.plays.models.multinomial import Multinomial
 from cfb_assets.plays.models.state import snaps_of
 from cfb_assets.plays.settings import EfficiencySettings
+from shared.memo import remembered
 
 c = pl.col
 FEWEST_GAMES, ENOUGH_GAMES, MOST_SEASONS = 20, 500, 4
@@ -44,12 +45,12 @@ def training_games(games: pl.DataFrame, season: int) -> pl.DataFrame:
 
 
 def plays_of(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
-    """These games' plays in order, with the offence's `expected_margin`, `rating_margin` and `form`."""
+    """These games' plays in order, with the offence's `expected_margin` and `rating_margin`."""
     expected = games.select("game_id", expected_margin="home_margin", rating_margin="home_rating_margin")
     return (
         plays.drop(UNLEARNED, strict=False)
         .join(expected, on="game_id", maintain_order="left")
-        .with_columns(c("expected_margin", "rating_margin") * (2 * c("offense_is_home") - 1), form=FORM)
+        .with_columns(c("expected_margin", "rating_margin") * (2 * c("offense_is_home") - 1))
     )
 
 
@@ -58,14 +59,19 @@ def chronological_margins(
 ) -> pl.DataFrame:
     """Each game's edges, with EPA from a model that was fitted on the last earlier season with plays."""
     margins, earlier = [], None
-    for season in plays.drop(UNLEARNED, strict=False).sort("season", maintain_order=True).partition_by("season") or [
-        plays
-    ]:
-        if earlier is None:
-            valued = season.with_columns(epa=pl.lit(None, pl.Float64))
-        else:
-            valued = with_epa(season, fit(snaps_of(earlier)).probabilities)
-        margins.append(play_margins(valued, settings))
+    for season in by_season(plays.drop(UNLEARNED, strict=False)):
+        margins.append(remembered(_margins, season, None if earlier is None else fit(snaps_of(earlier)), settings))
         if season["game_id"].n_unique() >= FEWEST_GAMES:
             earlier = season
     return pl.concat(margins)
+
+
+def _margins(plays: pl.DataFrame, model: Multinomial | None, settings: EfficiencySettings) -> pl.DataFrame:
+    valued = with_epa(plays, model.probabilities) if model else plays.with_columns(epa=pl.lit(None, pl.Float64))
+    return play_margins(valued, settings)
+
+
+def by_season(plays: pl.DataFrame) -> list[pl.DataFrame]:
+    """Clean plays are in order of season, so these are slices and not copies. With no plays, there is one."""
+    sizes = plays["season"].rle().struct["len"]
+    return [plays.slice(end - size, size) for size, end in zip(sizes, sizes.cum_sum(), strict=True)] or [plays]

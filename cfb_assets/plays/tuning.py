@@ -1,17 +1,21 @@
 """The play-level studies of `pressbox tune cfb`. Plays start in 2014, so these run to 2016."""
 
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from cfb_assets import LEAGUE
-from cfb_assets.plays.efficiency import COMPETITIVE, SCRIMMAGE, adjusted_efficiency
+from cfb_assets.plays.efficiency import COMPETITIVE, SCRIMMAGE, adjusted_efficiency, with_form
 from cfb_assets.plays.models.endgame import chance_by_rules
 from cfb_assets.plays.models.grid import Grid
 from cfb_assets.plays.models.kicking import Kicking
+from cfb_assets.plays.models.next_score import NextScore
 from cfb_assets.plays.models.scrimmage import Scrimmage
-from cfb_assets.plays.models.state import States, snaps_of
+from cfb_assets.plays.models.state import States, sigmoid, snaps_of
+from cfb_assets.plays.models.win_probability import fit_coefficients, logit_terms
 from cfb_assets.plays.training import plays_of
 from shared.evaluation.metrics import losses
 from shared.ratings.tuning import Losses, Study, TooFewGamesError
@@ -22,18 +26,43 @@ THROUGH = 2016
 
 def endgame_losses(known_plays: pl.DataFrame, valued_games: pl.DataFrame, through: int) -> Losses:
     """Each game's share of the log loss, by the rules alone, on the snaps of the last three minutes."""
-    plays = plays_of(valued_games.filter("between_fbs", c("season") <= through), known_plays)
-    if plays.is_empty():
-        raise TooFewGamesError(f"Tuning the end of a game needs plays of {through} or earlier.")
-    scrimmage, kicking = Scrimmage.fit(snaps_of(plays)), Kicking.fit(plays)
+    plays = _development_plays(known_plays, valued_games, through)
+    fit = cache(lambda priors: (Scrimmage.fit(snaps_of(plays), priors), Kicking.fit(plays, priors)))
     late = snaps_of(plays).filter(c("half") == 2, c("seconds") <= 180)
-    states, game = States.of(late), late["game_id"].rle_id().to_numpy()
+    states = States.of(late)
 
     def each_game(settings: Any) -> np.ndarray:
-        chance = chance_by_rules(Grid(scrimmage, kicking, settings.in_game.endgame), states)
-        return np.bincount(game, losses(chance, late["offense_won"])) / np.bincount(game).mean()
+        chance = chance_by_rules(Grid(*fit(settings.in_game.priors), settings.in_game.endgame), states)
+        return _by_game(late, chance)
 
     return each_game
+
+
+def win_losses(known_plays: pl.DataFrame, valued_games: pl.DataFrame, through: int) -> Losses:
+    """The same by the logistic model, on every snap. The next-score network is trained once, and then held still."""
+    snaps, trained = snaps_of(_development_plays(known_plays, valued_games, through)), []
+
+    def each_game(settings: Any) -> np.ndarray:
+        if not trained:
+            trained.append(NextScore.fit(snaps, settings.in_game))
+        terms = logit_terms(
+            replace(trained[0], scales=settings.in_game.inputs), States.of(with_form(snaps, settings.form))
+        )
+        return _by_game(snaps, sigmoid(fit_coefficients(snaps, terms, settings.in_game) @ terms))
+
+    return each_game
+
+
+def _development_plays(known_plays: pl.DataFrame, valued_games: pl.DataFrame, through: int) -> pl.DataFrame:
+    plays = plays_of(valued_games.filter("between_fbs", c("season") <= through), known_plays)
+    if plays.is_empty():
+        raise TooFewGamesError(f"Tuning win probability needs plays of {through} or earlier.")
+    return plays
+
+
+def _by_game(snaps: pl.DataFrame, chance: np.ndarray) -> np.ndarray:
+    game = snaps["game_id"].rle_id().to_numpy()
+    return np.bincount(game, losses(chance, snaps["offense_won"])) / np.bincount(game).mean()
 
 
 def efficiency_losses(known_plays: pl.DataFrame, epa: pl.DataFrame, known_games: pl.DataFrame, through: int) -> Losses:
@@ -62,15 +91,11 @@ def efficiency_losses(known_plays: pl.DataFrame, epa: pl.DataFrame, known_games:
     return each_offense
 
 
+_PLAYS = ["known_plays", "valued_games"]
+_ENDGAME = ["in_game.endgame.edge", "in_game.endgame.stall", "in_game.endgame.fluke"]
 STUDIES = (
-    Study(
-        "endgame",
-        LEAGUE,
-        ["in_game.endgame.edge", "in_game.endgame.stall"],
-        ["known_plays", "valued_games"],
-        endgame_losses,
-        THROUGH,
-    ),
+    Study("endgame", LEAGUE, _ENDGAME, _PLAYS, endgame_losses, THROUGH),
+    Study("wins", LEAGUE, ["form.*", "in_game.inputs.game_spread"], _PLAYS, win_losses, THROUGH),
     Study(
         "efficiency",
         LEAGUE,

@@ -20,7 +20,7 @@ from shared.evaluation.tracking import Report, Tracker
 from shared.evaluation.walk_forward import Fold, cross_validate
 
 c = pl.col
-MOST_SEASONS = 5
+MOST_SEASONS, REPORTED_SNAPS = 5, 50_000
 BANDS = {"99": (99, 99), "70-79": (70, 79), "10-19": (10, 19), "1-9": (1, 9), "1": (1, 1)}
 """The yards to goal for which the published method gives figures."""
 ENDS = {"last two minutes": 120, "last ten seconds": 10}
@@ -53,6 +53,11 @@ def _by_model(forecasts: np.ndarray) -> tuple[dict[str, np.ndarray], dict[str, n
     next_scores = np.hsplit(forecasts[:, : -len(WIN_MODELS)], len(NEXT_SCORE_MODELS))
     wins = forecasts[:, -len(WIN_MODELS) :].T
     return dict(zip(NEXT_SCORE_MODELS, next_scores, strict=True)), dict(zip(WIN_MODELS, wins, strict=True))
+
+
+def sample(snaps: pl.DataFrame) -> pl.DataFrame:
+    """Enough to show how a model fits its own training snaps. The back-test scores every snap."""
+    return snaps.gather_every(1 + snaps.height // REPORTED_SNAPS)
 
 
 def next_score_scores(snaps: pl.DataFrame, p: np.ndarray) -> dict[str, float]:
@@ -94,7 +99,7 @@ def win_report(snaps: pl.DataFrame, p: np.ndarray) -> Report:
 
 
 def champions_report(plays: pl.DataFrame, models: PlayModels) -> Report:
-    snaps, kicking = snaps_of(plays), models.kicking
+    snaps, kicking = sample(snaps_of(plays)), models.kicking
     wins = win_report(snaps, models.win_probability(States.of(snaps)))
     metrics = {f"win_{name}": value for name, value in wins.metrics.items()} | {"try_points": kicking.try_points}
     plots = {**wins.plots, "field_goals": charts.field_goal_curve(plays, kicking)}

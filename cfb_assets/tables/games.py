@@ -54,6 +54,10 @@ class TracedGames(Traced, Games):
     """Every game with an FBS team, once, with the row that it comes from."""
 
 
+class GamesSetAside(tables.SetAside):
+    """The part of `set_aside` that cleaning the results and the lines gives."""
+
+
 class Lines(dy.Schema):
     game_id = dy.String(primary_key=True, description="The game.")
     home_spread = dy.Float64(nullable=True, description="The median spread. Negative favours the home team.")

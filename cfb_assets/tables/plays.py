@@ -29,12 +29,34 @@ class RawPlays(FromFile):
     receiver = dy.String(nullable=True, description="The receiver, likewise.")
 
 
+class PlayFiles(dy.Schema):
+    name = dy.String(description="The file's name in `source_files`.")
+    tab = dy.String(nullable=True, description="The tab, in a workbook that has several.")
+    layout = dy.String(description="The layout that its columns match.")
+    cache = dy.String(nullable=True, description="Where its rows are kept once they have been read.")
+    path = dy.String(description="The copy that is read.")
+    sha256 = dy.String(description="The hash of its content.")
+
+
+class PlaySchedule(dy.Schema):
+    game_id = dy.String(description="The game.")
+    season = dy.Int32(description="The season.")
+    date = dy.Date(description="The game's US Eastern day.")
+    neutral = dy.Bool(description="Whether the ground is neutral.")
+    home_id = dy.String(description="The home team's id.")
+    away_id = dy.String(description="The away team's id.")
+    home_team = dy.String(description="The home team.")
+    away_team = dy.String(description="The away team.")
+    home_score = dy.Int32(nullable=True, description="The home team's final score.")
+    away_score = dy.Int32(nullable=True, description="The away team's.")
+
+
 class OfPlay(OfGame):
     game_row_number = dy.Int32(description="The play's row in its game, as the feed numbers it.")
 
 
 class KnownPlays(OfPlay):
-    """Plays with the state before the snap, in the games whose scoring adds up."""
+    """The plays of the known results, without their words."""
 
     season = dy.Int32(description="The season.")
     date = dy.Date(description="The game's US Eastern day.")
@@ -70,15 +92,19 @@ class KnownPlays(OfPlay):
     passer = dy.String(nullable=True, description="Who threw the ball, or was sacked.")
     rusher = dy.String(nullable=True, description="Who ran with it.")
     receiver = dy.String(nullable=True, description="Whom it was thrown to. The feed names nobody on an interception.")
-    play_text = dy.String(nullable=True, description="The play in words.")
-    published_epa = dy.Float64(nullable=True, description="The publisher's own EPA, for comparison only.")
 
 
 class Plays(KnownPlays):
     """Plays with the state before the snap, in the games whose scoring adds up."""
 
+    play_text = dy.String(nullable=True, description="The play in words.")
+    published_epa = dy.Float64(nullable=True, description="The publisher's own EPA, for comparison only.")
     file = dy.String(description="The source file.")
     row = dy.Int64(description="The row in that file.")
+
+
+class PlaysSetAside(tables.SetAside):
+    """The part of `set_aside` that cleaning the plays gives."""
 
 
 class PlayMargins(dy.Schema):
@@ -98,6 +124,11 @@ class PlayedGames(OfGame):
 
 class ValuedGames(PlayedGames):
     """The games whose plays were known at the edition's date."""
+
+    home_id = dy.String(description="The home team's id.")
+    away_id = dy.String(description="The away team's id.")
+    home_team = dy.String(description="The home team.")
+    away_team = dy.String(description="The away team.")
 
 
 class TrainingGames(PlayedGames):

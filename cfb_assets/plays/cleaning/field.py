@@ -1,5 +1,7 @@
 """Down, distance, spot and gain, checked against a play's own words and the plays around it."""
 
+from typing import Final
+
 import polars as pl
 
 from cfb_assets.plays.cleaning.sequence import GAME_HALF, KICKOFF, LONGEST_PENALTY
@@ -9,6 +11,7 @@ from cfb_assets.plays.models.state import TOUCHBACK
 c = pl.col
 KICKOFF_SPOT, DEEPEST_KICKOFF = 65, 85
 LONGEST_GOAL_TO_GO, LONGEST_DISTANCE = 30, 59
+_WAYS: Final = ((1, "forward"), (-1, "backward"))
 
 
 def repair_field(plays: pl.DataFrame) -> pl.DataFrame:
@@ -16,8 +19,9 @@ def repair_field(plays: pl.DataFrame) -> pl.DataFrame:
     plays = _unmirrored(plays.with_columns(yards_gained=_gain(), kick_spot=_kick_spot()))
     farthest = pl.when(c("kind") == "field_goal").then(60).otherwise(99)
     spot = pl.when(c("yards_to_goal").is_between(1, farthest) & ~KICKOFF).then("yards_to_goal")
-    carried_on = pl.when(c("offense_id") == c("offense_id").shift(1)).then((spot - c("yards_gained")).shift(1))
-    worked_back = pl.when(c("offense_id") == c("offense_id").shift(-1)).then(spot.shift(-1) + c("yards_gained"))
+    same_side = c("offense_is_home") == c("offense_is_home").shift(1)
+    carried_on = pl.when(same_side).then((spot - c("yards_gained")).shift(1))
+    worked_back = pl.when(same_side.shift(-1)).then(spot.shift(-1) + c("yards_gained"))
     run_in = pl.when(c("plain") & (c("score") == 7) & (c("yards_gained") > 0)).then("yards_gained")
     repaired = pl.coalesce(run_in, spot, "kick_spot", carried_on, worked_back, TOUCHBACK).over(GAME_HALF).clip(1, 99)
     # A kick from farther back, after a safety or a flag, moves the usual start up by as much. A shorter one does not.
@@ -39,8 +43,9 @@ def repair_field(plays: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _number(pattern: str) -> pl.Expr:
-    return c("text").str.extract(pattern).cast(pl.Int64, strict=False)
+def _number(pattern: str, among: pl.Expr | bool = True) -> pl.Expr:
+    """Extracting is slow, so the rows that are not `among` those wanted are spared it."""
+    return pl.when(among).then("text").str.extract(pattern).cast(pl.Int64, strict=False)
 
 
 def _gain() -> pl.Expr:
@@ -56,7 +61,7 @@ def _gain() -> pl.Expr:
 
 
 def _kick_spot() -> pl.Expr:
-    return pl.when(c("kind") == "field_goal").then(_number(r"(\d\d) ?(?:yd|yard)") - HOLD)
+    return _number(r"(\d\d) ?(?:yd|yard)", c("kind") == "field_goal") - HOLD
 
 
 def _unmirrored(plays: pl.DataFrame) -> pl.DataFrame:
@@ -75,6 +80,14 @@ def _unmirrored(plays: pl.DataFrame) -> pl.DataFrame:
     # The spots that words vouch for, before and after a play, each tell where the gains between them would put it.
     so_far = gain.cum_sum() - gain
     origin = c("vouched") + so_far
+    # Within the possession. A window would say so more simply, but far more slowly.
+    source = pl.when(c("vouched").is_not_null()).then("possession")
+    before, after = (
+        pl.when(source.shift(step).fill_null(strategy=way) == c("possession")).then(
+            origin.shift(step).fill_null(strategy=way) - so_far
+        )
+        for step, way in _WAYS
+    )
     own, mirrored = fits(spot), fits(100 - spot)
     mirror_gains = strays(spot) - strays(100 - spot)
     flip = (
@@ -83,15 +96,15 @@ def _unmirrored(plays: pl.DataFrame) -> pl.DataFrame:
         .otherwise((c("vouched") != spot) & (mirror_gains >= 0).fill_null(True))
     )
     return (
-        plays.with_columns(
+        plays.lazy()
+        .with_columns(
             gain=pl.when(c("plain") | (c("yards_gained").abs() <= LONGEST_PENALTY)).then("yards_gained").fill_null(0),
-            end_line=_number(r" to the \D*(\d\d?)\b"),
-            possession=pl.struct(*GAME_HALF, "offense_id", KICKOFF).rle_id(),
+            end_line=_number(r" to the \D*(\d\d?)\b", c("plain")),
+            possession=pl.struct(GAME_HALF, "offense_is_home", KICKOFF).rle_id(),
         )
         .with_columns(vouched=pl.when(own != mirrored).then(pl.when(own).then(spot).otherwise(100 - spot)))
-        .with_columns(
-            came_from=(origin.shift(1).forward_fill() - so_far).over("possession"),
-            went_to=(origin.shift(-1).backward_fill() - so_far).over("possession"),
-        )
+        .with_columns(came_from=before, went_to=after)
         .with_columns(yards_to_goal=pl.when(flip & ~KICKOFF).then(100 - spot).otherwise(spot))
+        .select(plays.columns)
+        .collect()
     )

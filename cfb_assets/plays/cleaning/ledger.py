@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from cfb_assets.plays.cleaning.sequence import GAME
+
 c = pl.col
 Score = tuple[int, int]
 """Home points, away points."""
@@ -16,7 +18,7 @@ _WORTH = {"touchdown": (7, 6, 8), "field_goal": (3,), "safety": (2,), "returned_
 class Claim(NamedTuple):
     """A row that says someone scored, with the scoreboard on that row and on the next."""
 
-    game_id: str
+    game: int
     entry: int
     claim: str
     claim_points: int
@@ -33,29 +35,34 @@ class Claim(NamedTuple):
 
 def settle(rows: pl.DataFrame) -> pl.DataFrame:
     """Add the `home_points` and `away_points` scored on each row, and `adds_up` for regulation and for overtime."""
-    rows = rows.with_row_index("entry").with_columns(
-        ends_level=((c("half") == 3).any().over("game_id") & (c("half") < 3))
+    rows = rows.with_row_index("entry").with_columns(ends_level=((c("half") == 3).any().over(GAME) & (c("half") < 3)))
+    claims = (
+        rows.lazy()
+        .with_columns(
+            c("home_board", "away_board").shift(-1, fill_value=-1).over(GAME).name.prefix("next_"),
+            by_home=c("offense_is_home") == c("claim_by_offense"),
+        )
+        .drop_nulls(["claim", "by_home"])
     )
-    claims = rows.with_columns(
-        c("home_board", "away_board").shift(-1, fill_value=-1).over("game_id").name.prefix("next_"),
-        by_home=c("offense_is_home") == c("claim_by_offense"),
-    ).drop_nulls(["claim", "by_home"])
     entries: list[tuple[int, int, int]] = []
-    for _, game in groupby(map(Claim._make, claims.select(Claim._fields).iter_rows()), key=lambda claim: claim.game_id):
+    for _, game in groupby(
+        map(Claim._make, claims.select(Claim._fields).collect().iter_rows()), key=lambda claim: claim.game
+    ):
         total = (0, 0)
         for _, part in groupby(game, key=lambda claim: claim.half == 3):
             listed = list(part)
             total, reading = _best_reading(listed, total)
             entries += [(claim.entry, *points) for claim, points in zip(listed, reading, strict=True)]
     schema = {"entry": pl.UInt32, "home_points": pl.Int64, "away_points": pl.Int64}
-    home, away = (c(name).cum_sum().over("game_id") for name in ("home_points", "away_points"))
+    home, away = (c(name).cum_sum().over(GAME) for name in ("home_points", "away_points"))
     level = (home == away) & (home <= pl.min_horizontal("home_final", "away_final"))
     final = (home == c("home_final")) & (away == c("away_final"))
+    scored = pl.DataFrame(entries, schema, orient="row")
+    points = rows.select("entry").join(scored, on="entry", how="left", maintain_order="left")
     return (
-        rows.join(pl.DataFrame(entries, schema, orient="row"), on="entry", how="left", maintain_order="left")
-        .with_columns(c("home_points", "away_points").fill_null(0))
+        rows.with_columns(points.fill_null(0))
         .with_columns(adds_up=pl.when("ends_level").then(level).otherwise(final))
-        .with_columns(c("adds_up").last().over("game_id", "ends_level"))
+        .with_columns(c("adds_up").last().over(GAME, "ends_level"))
         .drop("entry")
     )
 

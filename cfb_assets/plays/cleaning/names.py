@@ -12,13 +12,18 @@ _NOBODY = r"(?i)^team\b|^n$|\bteam$"
 
 def name_players(plays: pl.DataFrame) -> pl.DataFrame:
     """The file's own columns of names fill in where the words are in no known style."""
-    text, passing = c("play_text"), c("kind") == "pass"
+    passing, running = c("kind") == "pass", c("kind") == "rush"
+    text, thrown = pl.when(passing | running).then("play_text"), pl.when(passing).then("play_text")
     # Scores are often written as a newspaper would: "A 10 Yd pass from B (C Kick)".
-    thrown_by = text.str.extract(rf"^[^(]*\d Yd (?i:pass) (?i:from) {_NAME}")
+    thrown_by = (
+        pl.when(thrown.str.contains(" Yd ", literal=True))
+        .then(thrown)
+        .str.extract(rf"^[^(]*\d Yd (?i:pass) (?i:from) {_NAME}")
+    )
     first, target = c("first_named"), c("target")
     found = {
         "passer": pl.when(passing).then(pl.coalesce("thrown_by", first, "passer")),
-        "rusher": pl.when(c("kind") == "rush").then(pl.coalesce(first, "rusher")),
+        "rusher": pl.when(running).then(pl.coalesce(first, "rusher")),
         "receiver": pl.when(passing).then(
             pl.when(c("thrown_by").is_not_null()).then(first).otherwise(pl.coalesce(target, "receiver"))
         ),
@@ -31,14 +36,19 @@ def name_players(plays: pl.DataFrame) -> pl.DataFrame:
         plays.with_columns(
             thrown_by=thrown_by,
             first_named=text.str.replace(_PREAMBLE, "").str.extract(f"^{_NAME}{acts}"),
-            target=text.str.replace(r",? (?:[\p{Lu}&.' ]+ )?(?i:penalty).*", "").str.extract(
+            target=thrown.str.replace(r",? (?:[\p{Lu}&.' ]+ )?(?i:penalty).*", "").str.extract(
                 rf"pass\b[a-z ,]*?(?:\bto|intended for) {_NAME}"
             ),
         )
         .with_columns(**found)
-        .with_columns(_tidy(c(role)) for role in ROLES)
+        .pipe(_tidied)
         .with_columns(passer=pl.when(intercepted).then(last_passer).otherwise("passer"))
     )
+
+
+def _tidied(plays: pl.DataFrame) -> pl.DataFrame:
+    names = pl.concat(plays[role] for role in ROLES).unique().to_frame("name")
+    return plays.with_columns(c(ROLES).replace_strict(names["name"], names.select(_tidy(c("name")))["name"]))
 
 
 def _tidy(name: pl.Expr) -> pl.Expr:

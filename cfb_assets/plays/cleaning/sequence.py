@@ -6,7 +6,8 @@ from cfb_assets.plays.models.state import OVERTIME_SPOT
 from shared.data.set_aside import Fault
 
 c = pl.col
-GAME, GAME_HALF = "game_id", ("game_id", "half")
+GAME, GAME_HALF, GAME_QUARTER = "game", "game_half", "game_quarter"
+"""Columns that number them in order. Windows over these are far quicker than over ids."""
 KICKOFF, PENALTY = c("kind") == "kickoff", c("kind") == "penalty"
 LONGEST_PENALTY = 15
 TRY_SPOT = 3
@@ -30,8 +31,9 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
         rows.with_columns(period=pl.when(misfiled).then(5).when(mistyped).then(before).when(period > 0).then(period))
         .with_columns(period.forward_fill().over(GAME).fill_null(1).clip(upper_bound=5))
         .with_columns(period=pl.when((period == 5).sum().over(GAME) == 1).then(period.clip(1, 4)).otherwise(period))
-        .with_columns(half=(period + 1) // 2)
-        .sort(GAME, "period", "game_row_number", maintain_order=True)
+        .with_columns(half=(period + 1) // 2, game_quarter=10 * c(GAME) + period)
+        .sort(GAME_QUARTER, maintain_order=True)
+        .with_columns(game_half=(10 * c(GAME) + c("half")).set_sorted(), game=c(GAME).set_sorted())
     )
 
 
@@ -66,7 +68,7 @@ def with_receivers(plays: pl.DataFrame) -> pl.DataFrame:
     """Give each kickoff to the receiving team. The feed means to name the kicking team, and sometimes does not."""
     last_score = c("score").shift(1).over(GAME_HALF)
     by_rule = pl.when(last_score != 0).then((last_score < 0) != (last_score.abs() == 2))
-    ordinary = ~c("text").str.contains("fumble|muff|on-?side|recover")
+    ordinary = ~pl.when(KICKOFF).then("text").str.contains("fumble|muff|on-?side|recover")
     next_up = pl.when(c("score") == 0).then(c("offense_is_home").shift(-1).over(GAME_HALF))
     by_sequel = pl.when(ordinary).then(pl.when(c("score").abs() == 7).then(c("score") > 0).otherwise(next_up))
     receiver = pl.coalesce(by_rule, by_sequel, ~c("offense_is_home"))
@@ -76,7 +78,7 @@ def with_receivers(plays: pl.DataFrame) -> pl.DataFrame:
 def label(plays: pl.DataFrame) -> pl.DataFrame:
     """Add who keeps the ball, the drives, and the next score in the half. `score` is now the offence's."""
     sign, scoring = side(pl.lit(1), pl.lit(-1)), pl.when(c("score") != 0)
-    new_side = pl.any_horizontal(c(name).ne_missing(c(name).shift(1)) for name in ("offense_id", *GAME_HALF))
+    new_side = pl.any_horizontal(c(name).ne_missing(c(name).shift(1)) for name in ("offense_is_home", GAME_HALF))
     in_overtime = c("half") == 3
     # In overtime, the team that ends one period starts the next.
     starts = KICKOFF | new_side | (in_overtime & ~c("kept_ball").shift(1))
@@ -123,8 +125,14 @@ def _with_gaps(plays: pl.DataFrame) -> pl.DataFrame:
     )
     # No clock ends an overtime, so its last play has to lose the ball or score.
     overtime = c("half") == 3
-    changed = (c("offense_id") != c("offense_id").shift(-1)).over(GAME_HALF).fill_null(pl.when(overtime).then(True))
-    next_spot = c("yards_to_goal").shift(-1).over(GAME_HALF)
+    handed_over = (c("offense_is_home") != c("offense_is_home").shift(-1)).over(GAME_HALF)
+    plays = plays.with_columns(
+        may_lose=may_lose,
+        must_lose=must_lose,
+        changed=handed_over.fill_null(pl.when(overtime).then(True)),
+        next_spot=c("yards_to_goal").shift(-1).over(GAME_HALF),
+    )
+    may_lose, must_lose, changed, next_spot = map(c, ("may_lose", "must_lose", "changed", "next_spot"))
     moved = (c("yards_to_goal") - gain - pl.when(changed).then(100 - next_spot).otherwise(next_spot)).abs()
     wrong_side = pl.when(changed).then(~may_lose).otherwise(must_lose) & changed.is_not_null()
     jumped = (c("plain") & (moved > LONGEST_PENALTY)) | (PENALTY & ~changed & (moved > 2 * LONGEST_PENALTY))

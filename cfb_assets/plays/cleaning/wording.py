@@ -16,7 +16,7 @@ def interpret(rows: pl.DataFrame) -> pl.DataFrame:
     void = text.str.contains("no play|nullified")
     touchdown = label.str.contains("touchdown") | (text.str.contains(rf"touchdown|\btd\b|{_TRY}") & ~void)
     lost_ball = label.str.contains("opponent|interception|return|block|sack") | c("kind").is_in(["punt", "kickoff"])
-    attempt = text.str.extract(f"({_TRY})").fill_null("")
+    attempt = c("attempt")
     two_point = attempt.str.contains("two.p|conversion|intercepted") | (
         attempt.str.contains("failed") & ~attempt.str.contains("pat |kick")
     )
@@ -36,10 +36,11 @@ def interpret(rows: pl.DataFrame) -> pl.DataFrame:
     eventful = text.str.contains(EVENTS) | label.str.contains(EVENTS)
     scored_touchdown = c("claim") == "touchdown"
     return (
-        rows.with_columns(
+        rows.lazy()
+        .with_columns(
             label=c("play_type").fill_null("").str.to_lowercase(), text=c("play_text").fill_null("").str.to_lowercase()
         )
-        .with_columns(kind=_kind(label, text))
+        .with_columns(kind=_kind(label, text), attempt=text.str.extract(_TRY, 0).fill_null(""))
         .with_columns(claim=claim, plain=c("kind").is_in(["rush", "pass"]) & ~eventful)
         .with_columns(
             claim_points=pl.when(scored_touchdown)
@@ -50,6 +51,8 @@ def interpret(rows: pl.DataFrame) -> pl.DataFrame:
                 pl.when(two_point).then(pl.lit("two_point")).otherwise(pl.lit("kick"))
             ),
         )
+        .drop("attempt", "play_type", "offense", "offense_score", "defense_score")
+        .collect()
     )
 
 

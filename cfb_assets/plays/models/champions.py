@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -17,9 +17,9 @@ from cfb_assets.plays.models.overtime import chance_in_overtime
 from cfb_assets.plays.models.scrimmage import Scrimmage
 from cfb_assets.plays.models.state import HALF, POINTS, States, snaps_of
 from cfb_assets.plays.models.win_probability import WinProbability
-from cfb_assets.plays.settings import EndgameSettings, InGameSettings
+from cfb_assets.plays.settings import EndgameSettings, InGameSettings, InputSettings
 
-LAST_SECONDS = 18
+Numbers = TypeVar("Numbers")
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,14 @@ class PlayModels:
 
     @classmethod
     def fit(cls, plays: pl.DataFrame, settings: InGameSettings) -> Self:
-        """`plays` are clean, in order of play, and have `expected_margin` and `rating_margin`."""
+        """`plays` are clean, in order of play, and have `expected_margin`, `rating_margin` and `form`."""
         snaps = snaps_of(plays)
-        wins = WinProbability.fit(snaps, NextScore.fit(snaps, settings.next_score), settings)
-        return cls(wins, Kicking.fit(plays), Scrimmage.fit(snaps), settings.endgame)
+        wins = WinProbability.fit(snaps, NextScore.fit(snaps, settings), settings)
+        return cls(wins, Kicking.fit(plays, settings.priors), Scrimmage.fit(snaps, settings.priors), settings.endgame)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the grid, so that using a model changes neither its pickle nor its hash."""
+        return {name: value for name, value in vars(self).items() if name != "grid"}
 
     @property
     def next_score(self) -> NextScore:
@@ -50,10 +54,10 @@ class PlayModels:
 
     def next_scores(self, states: States, even: bool = True) -> np.ndarray:
         """The network's probabilities. It has seen few snaps in a half's last seconds, so there the rules cap them."""
-        p, last = self.next_score.probabilities(states, even), states.seconds < LAST_SECONDS
+        p, last = self.next_score.probabilities(states, even), states.seconds < self.endgame.last_seconds
         if last.any():
             s, scores = states[last], p[last] * (POINTS != 0)
-            most = np.maximum(points_by_rules(self.grid, s), 0.01) / (1 - (s.seconds / LAST_SECONDS) ** 2)
+            most = np.maximum(points_by_rules(self.grid, s), 0.01) / (1 - (s.seconds / self.endgame.last_seconds) ** 2)
             scores *= np.minimum(most / np.maximum(scores @ POINTS, 1e-6), 1)[:, None]
             p[last] = scores + np.outer(1 - scores.sum(axis=1), POINTS == 0)
         return p
@@ -117,6 +121,7 @@ class PlayModels:
             **vars(self.kicking),
             **vars(self.scrimmage),
             **vars(self.endgame),
+            **vars(self.next_score.scales),
             **others,
         }
         for name, network in (("next_score", self.next_score.network), ("correction", self.wins.correction)):
@@ -132,18 +137,25 @@ class PlayModels:
 
     @classmethod
     def from_table(cls, table: pl.DataFrame) -> Self:
-        parts = table.group_by("parameter").agg(pl.col("row").max() + 1, "value")
-        grids = {name: np.reshape(values, (rows, -1)) for name, rows, values in parts.iter_rows()}
-        arrays: dict[str, Any] = {name: grid.squeeze()[()] for name, grid in grids.items()}
+        grids = _grids(table)
 
         def layers(prefix: str) -> list[np.ndarray]:
             return [grids[name].astype(np.float32) for name in sorted(grids) if name.startswith(prefix)]
 
-        def rebuilt(kind: Any) -> Any:
-            return kind(**{name: arrays[name] for name in kind.__annotations__})
-
         scoring, correction = (
             Network(layers(f"{n}.weight"), layers(f"{n}.bias")) for n in ("next_score", "correction")
         )
-        wins = WinProbability(NextScore(scoring), arrays["wins"].astype(np.float32), correction)
-        return cls(wins, rebuilt(Kicking), rebuilt(Scrimmage), rebuilt(EndgameSettings))
+        next_score = NextScore(scoring, stored(InputSettings, table))
+        wins = WinProbability(next_score, grids["wins"][0].astype(np.float32), correction)
+        return cls(wins, stored(Kicking, table), stored(Scrimmage, table), stored(EndgameSettings, table))
+
+
+def stored(kind: type[Numbers], table: pl.DataFrame) -> Numbers:
+    """A dataclass of numbers and arrays, from what `PlayModels.to_table` wrote."""
+    grids = _grids(table.filter(pl.col("parameter").is_in(list(kind.__annotations__))))
+    return kind(**{name: grid.item() if grid.size == 1 else grid.squeeze() for name, grid in grids.items()})
+
+
+def _grids(table: pl.DataFrame) -> dict[str, np.ndarray]:
+    parts = table.group_by("parameter").agg(pl.col("row").max() + 1, "value")
+    return {name: np.reshape(values, (rows, -1)) for name, rows, values in parts.iter_rows()}

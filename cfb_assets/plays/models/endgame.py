@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cfb_assets.plays.models.grid import FIRST_AND_TEN, SPOT, SPOTS, Grid, Sequels, read, shares
+from cfb_assets.plays.models.grid import FIRST_AND_TEN, SPOT, SPOTS, Grid, Sequels, corners, read, shares
 from cfb_assets.plays.models.kicking import ONSIDE_SPOT
 from cfb_assets.plays.models.state import PLAY_SECONDS, States
 
@@ -43,14 +43,13 @@ def points_by_rules(grid: Grid, states: States) -> np.ndarray:
 def _read(grid: Grid, half: int, s: States) -> np.ndarray:
     """A tick stands for the middle of its seconds: with 3 left there is one play, and with 9 there are two."""
     ticks, values = np.maximum(s.seconds / PLAY_SECONDS + 0.5, 1), np.zeros(len(s))
-    for stoppage in (False, True):
-        in_force = (s.season >= TWO_MINUTE_TIMEOUT_FROM) == stoppage
-        for tick in range(1, int(np.ceil(ticks[in_force].max(initial=0))) + 1):
-            share = (1 - abs(ticks - tick)) * in_force
-            if (rows := share > 0).any():
-                some = s[rows]
-                column = _column(some.lead, some.timeouts, some.opp_timeouts)
-                values[rows] += share[rows] * read(_table(grid, half, stoppage, tick), some, column)
+    (rows, weights), column = corners(s), _column(s.lead, s.timeouts, s.opp_timeouts)
+    groups = 2 * ticks.astype(int) + (s.season >= TWO_MINUTE_TIMEOUT_FROM)
+    for group in np.unique(groups).tolist():
+        (tick, stoppage), own = divmod(group, 2), np.flatnonzero(groups == group)
+        at = rows[:, own], weights[:, own], column[own]
+        fewer, more = (read(_table(grid, half, bool(stoppage), n), *at) for n in (tick, tick + 1))
+        values[own] = fewer + (ticks[own] - tick) * (more - fewer)
     return values
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from cfb_assets.plays.models.multinomial import Multinomial
-from cfb_assets.plays.models.state import HALF, POINTS, States
+from cfb_assets.plays.models.state import HALF, POINTS, States, sigmoid
 from cfb_assets.plays.settings import GamSettings
 
 GRID = np.linspace(0, 1, 361)
@@ -41,7 +41,7 @@ class WinProbabilityGam:
     def chance(self, states: States) -> np.ndarray:
         linear, smooth = _terms(self.next_score, states)
         logit = self.linear @ linear + sum(np.interp(x, GRID, y) for x, y in zip(smooth, self.curves, strict=True))
-        return (1 + np.tanh(logit / 2)) / 2
+        return sigmoid(logit)
 
 
 def _terms(next_score: Multinomial, s: States) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,6 @@ Arrays of values have a row for each state of the field, and a column for each o
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +21,6 @@ SPOT = np.tile(SPOTS, len(DISTANCES))
 DISTANCE = np.minimum(np.repeat(DISTANCES, len(SPOTS)), SPOT)
 """SPOT and DISTANCE give each row of one down."""
 FIRST_AND_TEN = np.flatnonzero(np.repeat(DISTANCES, len(SPOTS)) == 10)
-FLUKE = 0.001
-"""The chance of what is left out here, such as a fumbled kneel-down."""
 
 
 class Sequels(NamedTuple):
@@ -49,7 +46,7 @@ class Grid:
 
     def between_teams(self, even: np.ndarray, states: States) -> np.ndarray:
         """A chance of winning, from what it would be if the teams were even and nothing freakish happened."""
-        even = FLUKE + (1 - 2 * FLUKE) * even
+        even = self.settings.fluke + (1 - 2 * self.settings.fluke) * even
         odds = even * np.exp(self.settings.edge * states.expected_margin)
         return odds / (odds + 1 - even)
 
@@ -117,13 +114,19 @@ def shares(values: np.ndarray | float, nodes: np.ndarray) -> np.ndarray:
     return np.maximum(1 - abs(place[..., None] - np.arange(len(nodes))), 0).astype(np.float32)
 
 
-def read(values: np.ndarray, s: States, column: np.ndarray) -> np.ndarray:
-    """States' values, each from its own column, interpolated between the grid's spots and distances."""
-    table = values.reshape(4, len(DISTANCES), len(SPOTS), -1)
-    spot = np.interp(s.yards_to_goal, SPOTS, np.arange(len(SPOTS)))
-    distance = np.interp(s.distance, DISTANCES, np.arange(len(DISTANCES)))
-    total = np.zeros(len(s))
-    for row, place in product((np.floor(distance), np.floor(distance) + 1), (np.floor(spot), np.floor(spot) + 1)):
-        at = np.minimum(row, len(DISTANCES) - 1).astype(int), np.minimum(place, len(SPOTS) - 1).astype(int)
-        total += (1 - abs(distance - row)) * (1 - abs(spot - place)) * table[s.down.astype(int) - 1, *at, column]
-    return total
+def corners(s: States) -> tuple[np.ndarray, np.ndarray]:
+    """The four rows around each state, counted through all the downs, and their weights in an interpolation."""
+
+    def around(values: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        place = np.interp(values, nodes, np.arange(len(nodes)))
+        below = np.minimum(place.astype(int), len(nodes) - 2)
+        return np.array([below, below + 1]), np.array([1 - (place - below), place - below])
+
+    (distance, by_distance), (spot, by_spot) = around(s.distance, DISTANCES), around(s.yards_to_goal, SPOTS)
+    rows = (s.down.astype(int) - 1) * len(SPOT) + distance[:, None] * len(SPOTS) + spot
+    return rows.reshape(4, -1), (by_distance[:, None] * by_spot).reshape(4, -1)
+
+
+def read(values: np.ndarray, rows: np.ndarray, weights: np.ndarray, column: np.ndarray) -> np.ndarray:
+    """States' values, each from its own column, between its `corners`."""
+    return (values.take(rows * values.shape[-1] + column) * weights).sum(axis=0)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from cfb_assets.plays.models.state import POINTS, TOUCHBACK, States
+from cfb_assets.plays.settings import PriorSettings
 
 c = pl.col
 SPOTS = np.arange(100)
@@ -34,8 +35,12 @@ class Kicking:
     two_point_share: float
 
     @classmethod
-    def fit(cls, plays: pl.DataFrame) -> Self:
+    def fit(cls, plays: pl.DataFrame, priors: PriorSettings) -> Self:
         """`plays` are in order of play."""
+
+        def mean(values: pl.Series, usual: float) -> float:
+            return (float(values.sum()) + priors.cases * usual) / (len(values) + priors.cases)
+
         plays = plays.filter(c("half") < 3).with_columns(
             c("yards_to_goal", "offense_id").shift(-1).over("game_id", "half").name.prefix("next_")
         )
@@ -47,13 +52,13 @@ class Kicking:
         onside = returned.filter(c("kind") == "kickoff", desperate, short)
         tries = plays.drop_nulls("try_kind").select(two=c("try_kind") == "two_point", good=c("points").abs() > 6)
         return cls(
-            field_goal=_field_goal_curve(plays.filter(kind="field_goal")),
-            punt=_punt_curve(punts),
-            kickoff=_mean(kickoffs["next_yards_to_goal"], usual=TOUCHBACK),
-            onside=_mean(~onside["kept_ball"], usual=0.15),
-            extra_point=_mean(tries.filter(~c("two"))["good"], usual=0.97),
-            two_point=_mean(tries.filter("two")["good"], usual=0.42),
-            two_point_share=_mean(tries["two"], usual=0.05),
+            field_goal=_field_goal_curve(plays.filter(kind="field_goal"), priors.field_goal_smoothing),
+            punt=_punt_curve(punts, priors),
+            kickoff=mean(kickoffs["next_yards_to_goal"], TOUCHBACK),
+            onside=mean(~onside["kept_ball"], priors.onside),
+            extra_point=mean(tries.filter(~c("two"))["good"], priors.extra_point),
+            two_point=mean(tries.filter("two")["good"], priors.two_point),
+            two_point_share=mean(tries["two"], priors.two_point_share),
         )
 
     @property
@@ -85,12 +90,7 @@ def spot_after_miss(yards_to_goal: np.ndarray) -> np.ndarray:
     return np.minimum(100 - yards_to_goal, 80)
 
 
-def _mean(values: pl.Series, usual: float) -> float:
-    """Ten imagined cases at the usual figure steady a handful of games, and vanish in a season."""
-    return (float(values.sum()) + 10 * usual) / (len(values) + 10)
-
-
-def _field_goal_curve(kicks: pl.DataFrame) -> np.ndarray:
+def _field_goal_curve(kicks: pl.DataFrame, smoothing: float) -> np.ndarray:
     """A binomial GAM on the length of the kick."""
     from statsmodels.gam.api import BSplines, GLMGam
     from statsmodels.genmod.families import Binomial
@@ -101,15 +101,15 @@ def _field_goal_curve(kicks: pl.DataFrame) -> np.ndarray:
     good = np.concatenate([(kicks["score"] == 3).to_numpy(), imagined < np.repeat([38, 56], len(imagined) // 2)])
     knots = {"spacing": "equal"}
     splines = BSplines(length[:, None].astype(float), df=[7], degree=[3], knot_kwds=[knots])
-    fitted = GLMGam(good.astype(float), np.ones((len(good), 1)), splines, alpha=100, family=Binomial()).fit()
+    fitted = GLMGam(good.astype(float), np.ones((len(good), 1)), splines, alpha=smoothing, family=Binomial()).fit()
     curve = np.asarray(fitted.fittedvalues)[-len(imagined) // 2 :]
     return np.minimum.accumulate(np.pad(curve, (0, len(SPOTS) - len(curve))))
 
 
-def _punt_curve(punts: pl.DataFrame) -> np.ndarray:
+def _punt_curve(punts: pl.DataFrame, priors: PriorSettings) -> np.ndarray:
     """A kernel mean of net yards, which fall as the end zone nears."""
     spot, start = punts["yards_to_goal"].to_numpy(), punts["next_yards_to_goal"].to_numpy()
     count, total = np.bincount(spot, minlength=100), np.bincount(spot, start + spot - 100, minlength=100)
-    kernel = np.exp(-(((SPOTS[:, None] - SPOTS) / 3) ** 2) / 2)
-    start = 100 - SPOTS + (kernel @ total + 10 * USUAL_NET_PUNT) / (kernel @ count + 10)
+    kernel = np.exp(-(((SPOTS[:, None] - SPOTS) / priors.punt_smoothing) ** 2) / 2)
+    start = 100 - SPOTS + (kernel @ total + priors.cases * USUAL_NET_PUNT) / (kernel @ count + priors.cases)
     return np.maximum.accumulate(start[::-1])[::-1].clip(1, 92)

@@ -59,13 +59,14 @@ def train(
     """
     rng = np.random.default_rng(0)
     sizes = list(pairwise([len(inputs), *settings.hidden, len(targets)]))
-    network = Network(
-        [rng.normal(0, fan_in**-0.5, (fan_out, fan_in)).astype(np.float32) for fan_in, fan_out in sizes],
-        [np.zeros((fan_out, 1), np.float32) for _, fan_out in sizes],
-    )
-    network.weights[-1][:] = 0
-    parameters = network.weights + network.biases
-    moments = [(np.zeros_like(values), np.zeros_like(values)) for values in parameters]
+    shapes = [(fan_out, fan_in) for fan_in, fan_out in sizes] + [(fan_out, 1) for _, fan_out in sizes]
+    # Each layer is a view of one array, so that Adam moves them all at once.
+    ends = np.cumsum([rows * columns for rows, columns in shapes])
+    parameters, mean, square = np.zeros((3, ends[-1]), np.float32)
+    layers = [part.reshape(shape) for part, shape in zip(np.split(parameters, ends[:-1]), shapes, strict=True)]
+    network = Network(layers[: len(sizes)], layers[len(sizes) :])
+    for weight in network.weights[:-1]:
+        weight[:] = rng.normal(0, weight.shape[1] ** -0.5, weight.shape)
     examples = np.ascontiguousarray(np.vstack([inputs, targets]).T, np.float32)
     pairs = np.ascontiguousarray(np.vstack([ordering.worse, ordering.better, ordering.gap]).T, np.float32)
     d, values = len(inputs), ordering.values.astype(np.float32)
@@ -76,13 +77,12 @@ def train(
         batch = examples.take(rows, axis=0).T
         probe = pairs.take(rng.integers(len(pairs), size=PAIRS), axis=0).T
         sample = Ordering(probe[:d], probe[d:-1], probe[-1], values)
-        slopes = gradients(network, batch[:d], batch[d:], sample, penalties, offset)
+        slope = np.concatenate(gradients(network, batch[:d], batch[d:], sample, penalties, offset), axis=None)
         # A long quiet finish, without which the last batches leave expected points off by a tenth here and there.
         pace = settings.rate * min(step / 100, 1) * (1 - step / steps) ** 2 * (1 - 0.99**step) ** 0.5
-        for parameter, slope, (mean, square) in zip(parameters, slopes, moments, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            parameter -= pace * mean / (np.sqrt(square) + 1e-8)
+        mean += 0.1 * (slope - mean)
+        square += 0.01 * (slope * slope - square)
+        parameters -= pace * mean / (np.sqrt(square) + 1e-8)
     return network
 
 
@@ -95,17 +95,19 @@ def gradients(
         layers[-1][-1] += layers[0][0]
     p = softmax(layers.pop())
     mean = pairs.values @ p[:, examples:]
-    worse, better = np.split(mean, 2)
+    worse, better = mean.reshape(2, -1)
     wrong = (worse + pairs.gap > better).astype(p.dtype) * (penalties.disorder / len(worse))
     hinge = p[:, examples:] * (pairs.values[:, None] - mean) * np.concatenate([wrong, -wrong])
     error = np.hstack([(p[:, :examples] - targets) / examples, hinge])
+    ones = np.ones((error.shape[1], 1), error.dtype)  # a product with these is quicker than a sum
     by_weight: list[np.ndarray] = []
     by_bias: list[np.ndarray] = []
     for weight, layer in zip(reversed(network.weights), reversed(layers), strict=True):
         by_weight.insert(0, error @ layer.T + penalties.decay * weight)
-        by_bias.insert(0, error.sum(axis=1, keepdims=True))
+        by_bias.insert(0, error @ ones)
         if layer is not layers[0]:
-            error = (weight.T @ error) * (1 - layer * layer)
+            error = weight.T @ error
+            error *= np.subtract(1, np.square(layer, out=layer), out=layer)
     return by_weight + by_bias
 
 

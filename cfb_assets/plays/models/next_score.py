@@ -8,41 +8,47 @@ import polars as pl
 
 from cfb_assets.plays.models.network import Network, Ordering, train
 from cfb_assets.plays.models.state import HALF, POINTS, States
-from cfb_assets.plays.settings import NetworkSettings
+from cfb_assets.plays.settings import InGameSettings, InputSettings
 from shared.ratings.logistic import chunks, softmax
+
+MOST_PAIRS = 150_000
 
 
 @dataclass(frozen=True)
 class NextScore:
     network: Network
+    scales: InputSettings
 
     @classmethod
-    def fit(cls, snaps: pl.DataFrame, settings: NetworkSettings) -> Self:
+    def fit(cls, snaps: pl.DataFrame, settings: InGameSettings) -> Self:
         states = States.of(snaps)
         targets = snaps["next_score"].to_numpy() == POINTS[:, None]
-        return cls(train(_inputs(states), targets, _ordering(states), settings))
+        return cls(
+            train(_inputs(states, settings.inputs), targets, _ordering(states, settings), settings.next_score),
+            settings.inputs,
+        )
 
     def probabilities(self, states: States, even: bool = False) -> np.ndarray:
         """One row for each state, and one column for each of NEXT_SCORES."""
         p = np.empty((len(POINTS), len(states)), np.float32)
         for rows in chunks(len(states), 4096):
-            p[:, rows] = softmax(self.network.logits(_inputs(states[rows], even)))
+            p[:, rows] = softmax(self.network.logits(_inputs(states[rows], self.scales, even)))
         return p.T
 
     def predict(self, frame: pl.DataFrame) -> np.ndarray:
         return self.probabilities(States.of(frame))
 
 
-def _inputs(s: States, even: bool | np.ndarray = False) -> np.ndarray:
+def _inputs(s: States, scales: InputSettings, even: bool | np.ndarray = False) -> np.ndarray:
     """The lead enters twice: as what a team must do late on, and as a sign of how good it is."""
     strength = [s.rating_margin / 15, np.clip(s.lead, -50, 50) / 16, s.venue / 2]
-    return np.vstack([state_inputs(s), np.array(strength) * np.logical_not(even)])
+    return np.vstack([state_inputs(s, scales), np.array(strength) * np.logical_not(even)])
 
 
-def state_inputs(s: States) -> np.ndarray:
-    """Each of about unit size. Logarithms spread out the goal lines, short yardage and the last seconds."""
-    log_seconds, late = np.log(s.seconds + 5), (s.half - 1) * np.exp(-s.seconds / 400)
-    closing = np.exp(-s.seconds / 150)
+def state_inputs(s: States, scales: InputSettings) -> np.ndarray:
+    """Each brought to about unit size, for the first layer to weigh. Logarithms spread out the extremes."""
+    log_seconds, late = np.log(s.seconds + 5), (s.half - 1) * np.exp(-s.seconds / scales.late)
+    closing = np.exp(-s.seconds / scales.closing)
     return np.array(
         [
             (s.yards_to_goal - 50) / 25,
@@ -67,9 +73,9 @@ def state_inputs(s: States) -> np.ndarray:
     )
 
 
-def _ordering(states: States, size: int = 150_000) -> Ordering:
+def _ordering(states: States, settings: InGameSettings) -> Ordering:
     """Nearer the goal, an earlier down and a shorter distance are better, in rare states as much as in common ones."""
-    rng = np.random.default_rng(0)
+    rng, size = np.random.default_rng(0), min(2 * len(states), MOST_PAIRS)
     spot, down = rng.integers(1, 100, size), rng.integers(1, 5, size)
     spot = np.where(rng.random(size) < 0.2, rng.integers(1, 16, size), spot)
     distance = np.minimum(np.where(rng.random(size) < 0.6, rng.integers(1, 11, size), rng.integers(1, 31, size)), spot)
@@ -82,7 +88,7 @@ def _ordering(states: States, size: int = 150_000) -> Ordering:
         distance=np.clip(distance - (change == 2), 1, nearer),
     )
     even = rng.random(size) < 0.7
-    low, high = _inputs(worse, even), _inputs(better, even)
+    low, high = (_inputs(side, settings.inputs, even) for side in (worse, better))
     differ = (low != high).any(axis=0)
-    gap = np.choose(change, [0.03, 0.1, 0.008]) * np.minimum(worse.seconds / (HALF / 10), 1)
+    gap = np.choose(change, settings.least_gains) * np.minimum(worse.seconds / (HALF / 10), 1)
     return Ordering(low[:, differ], high[:, differ], gap[differ], POINTS)

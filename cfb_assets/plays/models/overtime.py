@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cfb_assets.plays.models.grid import FIRST_AND_TEN, SPOT, SPOTS, Grid, Sequels, read, shares
+from cfb_assets.plays.models.grid import FIRST_AND_TEN, SPOT, SPOTS, Grid, Sequels, corners, read, shares
 from cfb_assets.plays.models.state import OVERTIME_SPOT, States
 
 DEFICITS = np.arange(9)
@@ -21,7 +21,7 @@ def must_go_for_two(s: States) -> np.ndarray:
 def chance_in_overtime(grid: Grid, s: States) -> np.ndarray:
     """Another period is worth half to each of two even teams."""
     column = np.where(s.overtime_possession % 2, len(DEFICITS), -s.lead.clip(-DEFICITS[-1], 0)).astype(int)
-    even = np.where(must_go_for_two(s), *(read(_table(grid, forced), s, column) for forced in (True, False)))
+    even = np.where(must_go_for_two(s), *(read(_table(grid, forced), *corners(s), column) for forced in (True, False)))
     return grid.between_teams(even, s)
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from cfb_assets.plays.models.state import PLAY_SECONDS, States
+from cfb_assets.plays.models.state import PLAY_SECONDS, States, sigmoid
+from cfb_assets.plays.settings import PriorSettings
 from shared.ratings.logistic import fit_logit
 
 c = pl.col
@@ -16,7 +17,6 @@ INCOMPLETE, TURNOVER = len(GAINS), len(GAINS) + 1
 OPEN_FIELD = 50
 EXTRA_YARDS = (0, 1, 2, 5, 12)
 """Equally likely gains beyond the line to gain, on a converted fourth down."""
-USUAL_RUN_OFF = ((0.25, 0.3, 0.25, 0.2), (0.35, 0.45, 0.15, 0.05))
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Scrimmage:
     """Short of a first down and past it, the chance that a hurrying team loses 0 to 3 plays' time before its next."""
 
     @classmethod
-    def fit(cls, snaps: pl.DataFrame) -> Self:
+    def fit(cls, snaps: pl.DataFrame, priors: PriorSettings) -> Self:
         """`snaps` are in order of play. Passes are those that the defence expects, as it does at the end of a half."""
         hurrying = (c("half") == 2) & (c("seconds") < 300) & (c("lead") < 0)
         tried = snaps.filter(c("kind").is_in(["rush", "pass"])).with_columns(c("yards_gained").fill_null(0))
@@ -45,14 +45,14 @@ class Scrimmage:
                 [_coefficients(_scoring_terms(k["yards_to_goal"].to_numpy()), k["score"] == 7) for k in kinds]
             ),
             gains=np.array([_gains(kind) for kind in kinds]),
-            run_off=_run_off(snaps, hurrying),
+            run_off=_run_off(snaps, hurrying, priors),
         )
 
     def converts(self, states: States) -> np.ndarray:
-        return 1 / (1 + np.exp(-_conversion_terms(states) @ self.conversion))
+        return sigmoid(_conversion_terms(states) @ self.conversion)
 
     def scores(self, kind: int, yards_to_goal: np.ndarray) -> np.ndarray:
-        return 1 / (1 + np.exp(-_scoring_terms(yards_to_goal) @ self.scoring[kind]))
+        return sigmoid(_scoring_terms(yards_to_goal) @ self.scoring[kind])
 
     def fourth_down(self, states: States) -> tuple[np.ndarray, np.ndarray]:
         """The chance of a touchdown, and of a first down short of one."""
@@ -88,13 +88,13 @@ def _gains(plays: pl.DataFrame) -> np.ndarray:
     return counts / counts.sum()
 
 
-def _run_off(snaps: pl.DataFrame, hurrying: pl.Expr) -> np.ndarray:
-    """The feed does not say who got out of bounds, so this is read from the clock. Twenty usual cases steady it."""
+def _run_off(snaps: pl.DataFrame, hurrying: pl.Expr, priors: PriorSettings) -> np.ndarray:
+    """The feed does not say who got out of bounds, so this is read from the clock."""
     same = (c(name) == c(name).shift(-1) for name in ("drive", "timeouts", "opp_timeouts", "game_id"))
     timed = c("clock_known") & c("clock_known").shift(-1) & c("seconds").is_between(30, 120)
     pairs = snaps.with_columns(lost=((-c("seconds").diff(1).shift(-1)) / PLAY_SECONDS).round().clip(1, 4).cast(int) - 1)
     pairs = pairs.filter(hurrying, timed, c("yards_gained") != 0, *same)
     first_down = (pairs["yards_gained"] >= pairs["distance"]).to_numpy()
     seen = [np.bincount(pairs["lost"].to_numpy()[first_down == past], minlength=4) for past in (False, True)]
-    counts = np.array(seen) + 20 * np.array(USUAL_RUN_OFF)
+    counts = np.array(seen) + np.reshape(priors.run_off, (2, 4))
     return counts / counts.sum(axis=1, keepdims=True)

@@ -99,6 +99,10 @@ class States:
         )
 
 
+def sigmoid(logit: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logit.astype(float) / 2)) / 2
+
+
 def outcome_index(next_score: np.ndarray) -> np.ndarray:
     """Each label's position in NEXT_SCORES."""
     return np.searchsorted(-POINTS, -next_score)

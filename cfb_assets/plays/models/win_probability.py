@@ -8,11 +8,11 @@ import polars as pl
 
 from cfb_assets.plays.models.network import Network, Ordering, train
 from cfb_assets.plays.models.next_score import NextScore, state_inputs
-from cfb_assets.plays.models.state import HALF, POINTS, States
-from cfb_assets.plays.settings import InGameSettings
+from cfb_assets.plays.models.state import HALF, POINTS, States, sigmoid
+from cfb_assets.plays.settings import InGameSettings, InputSettings
 from shared.ratings.logistic import chunks, fit_logit
 
-REFITS, MOST_SNAPS = 4, 60_000
+MOST_SNAPS = 60_000
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,14 @@ class WinProbability:
     @classmethod
     def fit(cls, snaps: pl.DataFrame, scoring: NextScore, settings: InGameSettings) -> Self:
         """`snaps` are in order of play, and have `expected_margin`."""
-        states, won = States.of(snaps), snaps["offense_won"].to_numpy()
-        terms = _terms(scoring, states)
-        coefficients = _fit_logit(terms, won)
-        for _ in range(REFITS):
-            coefficients = _fit_logit(
-                terms, _smoothed_outcome(snaps, _sigmoid(coefficients @ terms), settings.hindsight)
-            )
-        inputs, ordering = _inputs(coefficients @ terms, states), _ordering(scoring, coefficients, states)
-        target = _smoothed_outcome(snaps, _sigmoid(inputs[0]), settings.hindsight)
+        states = States.of(snaps)
+        terms = logit_terms(scoring, states)
+        coefficients = fit_coefficients(snaps, terms, settings)
+        inputs, ordering = (
+            _inputs(coefficients @ terms, states, scoring.scales),
+            _ordering(scoring, coefficients, states),
+        )
+        target = _smoothed_outcome(snaps, sigmoid(inputs[0]), settings.hindsight)
         network = train(inputs, np.array([1 - target, target]), ordering, settings.wins, offset=True)
         return cls(scoring, coefficients, network)
 
@@ -40,9 +39,17 @@ class WinProbability:
         """The offence's chance of winning, with time on the clock."""
         logit = np.empty(len(states))
         for rows in chunks(len(states), 4096):
-            base = self.coefficients @ _terms(self.next_score, states[rows])
-            logit[rows] = _corrected(self.correction, _inputs(base, states[rows]))
-        return _sigmoid(logit)
+            base = self.coefficients @ logit_terms(self.next_score, states[rows])
+            logit[rows] = _corrected(self.correction, _inputs(base, states[rows], self.next_score.scales))
+        return sigmoid(logit)
+
+
+def fit_coefficients(snaps: pl.DataFrame, terms: np.ndarray, settings: InGameSettings) -> np.ndarray:
+    """On results first, and then on the model's own later forecasts."""
+    coefficients = _fit_logit(terms, snaps["offense_won"].to_numpy())
+    for _ in range(settings.refits):
+        coefficients = _fit_logit(terms, _smoothed_outcome(snaps, sigmoid(coefficients @ terms), settings.hindsight))
+    return coefficients
 
 
 def _fit_logit(terms: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -54,23 +61,20 @@ def _fit_logit(terms: np.ndarray, target: np.ndarray) -> np.ndarray:
     return fitted.coefficients[0].astype(np.float32)
 
 
-def _sigmoid(logit: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(logit.astype(float) / 2)) / 2
-
-
 def _corrected(network: Network, inputs: np.ndarray) -> np.ndarray:
     loses, wins = network.logits(inputs)
     return inputs[0] + wins - loses
 
 
-def _terms(scoring: NextScore, s: States) -> np.ndarray:
+def logit_terms(scoring: NextScore, s: States) -> np.ndarray:
     """A lead counts in proportion to the root of the time left, and a better team's edge to the time itself."""
     p = scoring.probabilities(s).T
     points, left = POINTS @ p, s.game_seconds / (2 * HALF)
     root = np.sqrt(left + 0.01)
     # The chance of winning after each possible next score, which knows that 3 behind is not 4 behind.
     time_after = np.where(POINTS[:, None] == 0, (2 - s.half) / 2, left)
-    ahead = (s.lead + POINTS[:, None] + s.expected_margin * time_after) / (8 * np.sqrt(time_after + 0.002))
+    deviation = scoring.scales.game_spread * np.sqrt(time_after + 0.002)
+    ahead = (s.lead + POINTS[:, None] + s.expected_margin * time_after) / deviation
     mixed = (p / (1 + np.exp(-ahead.clip(-12, 12)))).sum(axis=0).clip(1e-5, 1 - 1e-5)
     logit = np.log(mixed / (1 - mixed))
     return np.array(
@@ -91,8 +95,8 @@ def _terms(scoring: NextScore, s: States) -> np.ndarray:
     )
 
 
-def _inputs(base_logit: np.ndarray, s: States) -> np.ndarray:
-    late = (s.half - 1) * np.exp(-s.seconds / 400)
+def _inputs(base_logit: np.ndarray, s: States, scales: InputSettings) -> np.ndarray:
+    late = (s.half - 1) * np.exp(-s.seconds / scales.late)
     # Three kneel-downs, less what the other side's timeouts save.
     can_run_off = (4 - s.down - s.opp_timeouts).clip(0) * 40 + (4 - s.down) * 3
     kneeling = (s.half - 1) * (s.lead > 0) / (1 + np.exp(((s.seconds - can_run_off) / 15).clip(max=30)))
@@ -105,7 +109,7 @@ def _inputs(base_logit: np.ndarray, s: States) -> np.ndarray:
         kneeling * 3,
         *steps,
     ]
-    return np.vstack([np.array(extra, np.float32), state_inputs(s)])
+    return np.vstack([np.array(extra, np.float32), state_inputs(s, scales)])
 
 
 def _smoothed_outcome(snaps: pl.DataFrame, forecast: np.ndarray, hindsight: float) -> np.ndarray:
@@ -122,9 +126,9 @@ def _smoothed_outcome(snaps: pl.DataFrame, forecast: np.ndarray, hindsight: floa
     return snaps.with_columns(forecast=forecast).select(flip(faded.over("game_id"))).to_series().to_numpy()
 
 
-def _ordering(scoring: NextScore, coefficients: np.ndarray, states: States, size: int = 60_000) -> Ordering:
+def _ordering(scoring: NextScore, coefficients: np.ndarray, states: States) -> Ordering:
     """More points, more yards, an earlier down and a timeout in hand never hurt. Half the pairs are late in a game."""
-    rng = np.random.default_rng(0)
+    rng, size = np.random.default_rng(0), min(len(states), MOST_SNAPS)
     s, late = states[rng.integers(len(states), size=size)], rng.random(size) < 0.5
     worse = s.but(
         half=np.where(late, 2, s.half),
@@ -142,5 +146,5 @@ def _ordering(scoring: NextScore, coefficients: np.ndarray, states: States, size
         timeouts=np.minimum(worse.timeouts + (change == 3), 3),
         opp_timeouts=np.maximum(worse.opp_timeouts - (change == 4), 0),
     )
-    low, high = (_inputs(coefficients @ _terms(scoring, side), side) for side in (worse, better))
+    low, high = (_inputs(coefficients @ logit_terms(scoring, side), side, scoring.scales) for side in (worse, better))
     return Ordering(low, high, np.zeros(size), np.array([0, 1]))

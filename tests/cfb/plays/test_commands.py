@@ -45,7 +45,7 @@ def test_overtime_and_tries(home):
 def test_an_edition_with_the_earlier_models_asks_to_be_published_again(home, tmp_path):
     folder = shutil.copytree(home / "editions", tmp_path / "editions")
     for path in folder.rglob("play_parameters.parquet"):
-        pl.read_parquet(path).filter(pl.col("parameter") != "run_off").write_parquet(path)
+        pl.read_parquet(path).filter(pl.col("parameter") != "game_spread").write_parquet(path)
     with pytest.raises(PressboxError, match=f"pressbox run cfb --as-of {AS_OF}"):
         ask(tmp_path, "situation", *STATE)
 
