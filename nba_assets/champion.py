@@ -24,6 +24,7 @@ SEASONS_FOR_DEVIATION = 5
 RECENT_GAMES = 300
 REPORTED_GAMES = 1230
 TILT_GAMES = 6000
+MARGIN_GAMES, PRIOR_GAMES = 2500, 50
 TILTING = [*ABILITIES, "scoring"]
 
 
@@ -133,7 +134,7 @@ def fit_champion(inputs: pl.DataFrame, settings: ChampionSettings, days: Iterabl
         filtered = filter_teams(inputs, settings, days)
         games, tilt = filtered.games, {}
     played = games.drop("^(active|expected|both)_.*$").filter(PLAYED)
-    misses = (played["margin"] - played["expected"]).tail(2500).to_numpy()
+    misses = (played["margin"] - played["expected"]).tail(MARGIN_GAMES).to_numpy()
     curve = fit_win_curve(for_win_curve(played, settings).filter(c("season") < inputs["season"].max()))
     margins = inputs.select("game_id").join(played, on="game_id", how="left", maintain_order="left")["expected"]
     return Champion(
@@ -141,7 +142,9 @@ def fit_champion(inputs: pl.DataFrame, settings: ChampionSettings, days: Iterabl
         tilt,
         settings.summer_turnover,
         deviation=settings.deviation / curve.sharpness,
-        margin_sd=float(np.sqrt(((misses**2).sum() + 50 * settings.margin_sd**2) / (len(misses) + 50))),
+        margin_sd=float(
+            np.sqrt(((misses**2).sum() + PRIOR_GAMES * settings.margin_sd**2) / (len(misses) + PRIOR_GAMES))
+        ),
         margins=margins.cast(pl.Float32).to_numpy(),
         recent=played.tail(REPORTED_GAMES).select("game_id", "margin", "expected", "home_rating", "away_rating"),
     )

@@ -21,11 +21,6 @@ Move = Annotated[list[str] | None, repeated("--move", "PLAYER:TEAM", "Give a pla
 GAME = "TEAM[:DATE|:OPPONENT]"
 
 
-@app.callback()
-def nba() -> None:
-    """NBA look-ups."""
-
-
 @app.command()
 def predict(
     home_team: Annotated[str, typer.Argument(metavar="HOME", help="A name, city, nickname or code.")],

@@ -14,7 +14,14 @@ c = pl.col
 DAYS_BETWEEN_GAMES = 2.1
 SINCE_THE_FIRST_RELEASE: dict[str, pl.Expr | float] = {
     **{f"fit_chance_{horizon}": c(f"chance_{horizon}") for horizon in HORIZONS},
-    **{"recovers": False, "most_chance": 1.0, "condition": 0.0, "disruption": 0.0},
+    **{
+        "recovers": False,
+        "most_chance": 1.0,
+        "condition": 0.0,
+        "disruption": 0.0,
+        "lasting": 0.0,
+        "playoff_stretch": 1.0,
+    },
 }
 
 

@@ -36,13 +36,15 @@ def weighed(rows: pl.DataFrame, traits: Sequence[str], *weights: dict[str, float
     )
 
 
-def player_ratings(champion: Champion, squads: pl.DataFrame) -> pl.DataFrame:
+def player_ratings(champion: Champion, squads: pl.DataFrame, settings: OutlookSettings) -> pl.DataFrame:
     """The players on each `day`. `value` is points a game over a newcomer, were both to play all 48 minutes."""
     days = sorted(champion.states)
     weights, day = [champion.states[day].effects for day in days], np.searchsorted(pl.Series(days), squads["day"])
     missing = squads.select(absent=-c("expected_minutes") / 48 * c("in_rotation"))
     value, tilt = weighed(squads, ABILITIES, *weights, which=day), weighed(squads, list(champion.tilt), champion.tilt)
     players = squads.with_columns(
+        lasting=settings.lasting,
+        playoff_stretch=settings.playoff_stretch,
         value=value,
         condition=weighed(squads, CONDITIONS, *weights, which=day),
         disruption=weighed(missing, ["absent"], *weights, which=day),

@@ -13,6 +13,8 @@ TRAILING_DAYS = 90
 LAST_SEASON_DISCOUNT = 4.0
 EARTH_RADIUS_MILES = 3959
 REMATCH_DAYS = 12
+COASTING_GAMES, COASTING_ABOVE = 3, 0.6  # the last games of a team with this win rate
+TANKING_BELOW, TANKING_FULLY = 0.45, 0.25  # win rates
 WIN_RATE = (c("wins") + 3) / (c("games_played") + 6)
 CIRCUMSTANCES = ("back_to_back", "crowded", "altitude", "coasting", "tanking", "rematch")
 
@@ -42,8 +44,8 @@ def sides(games: pl.DataFrame) -> pl.DataFrame:
     )
     # A team that is safely in the playoffs rests its best players in the last week.
     lengths = {season: season_length(season) or 82 for season in games["season"].unique()}
-    last_three = c("number") >= c("season").replace_strict(lengths, return_dtype=pl.Int64) - 3
-    return counted.with_columns(coasting=(c("stage") == "regular") & last_three & (WIN_RATE > 0.6))
+    last_games = c("number") >= c("season").replace_strict(lengths, return_dtype=pl.Int64) - COASTING_GAMES
+    return counted.with_columns(coasting=(c("stage") == "regular") & last_games & (WIN_RATE > COASTING_ABOVE))
 
 
 def fixtures(games: pl.DataFrame) -> pl.DataFrame:
@@ -82,9 +84,10 @@ def home_minus_away(games: pl.DataFrame, per_team: pl.DataFrame, columns: list[s
 def with_circumstances(per_team: pl.DataFrame) -> pl.DataFrame:
     """Add the champion's schedule effects to `sides`."""
     pairing, late = ("team_id", "season", "opponent_id"), (c("number") / 41 - 1).clip(0, 1)
+    losing = ((TANKING_BELOW - WIN_RATE) / (TANKING_BELOW - TANKING_FULLY)).clip(0, 1)
     return per_team.with_columns(
         # A losing team tries less and less after mid-season, and the winner of a recent meeting eases off.
-        tanking=pl.when(stage="regular").then(((0.45 - WIN_RATE) / 0.2).clip(0, 1) * late).otherwise(0),
+        tanking=pl.when(stage="regular").then(losing * late).otherwise(0),
         rematch=pl.when(c("date").diff().dt.total_days() < REMATCH_DAYS)
         .then(c("margin").shift().sign() / 2)
         .over(pairing)

@@ -1,4 +1,4 @@
-"""Every fitted number. They were chosen on the seasons to 2019, and `pressbox tune nba` refits them."""
+"""Every fitted number, chosen on the seasons to 2019. tuning.py lists those that `pressbox tune nba` refits."""
 
 from dataclasses import dataclass, field
 
@@ -131,8 +131,10 @@ class ChampionSettings:
 
 @dataclass(frozen=True)
 class OutlookSettings:
-    """How wrong ratings turn out to be, in points, when they are carried through a season."""
+    """How ratings are carried through a season, and how wrong they turn out to be, in points."""
 
+    lasting: float = setting(0.7, "The share of fatigue, rust or disruption that is left after a game.", 0, 1)
+    playoff_stretch: float = setting(1.25, "Minutes asked of everyone in the playoffs, before the bench is cut.", 1, 2)
     settled: float = setting(2.1, "The standard deviation of a rating's error in mid-season.", 0)
     opening: float = setting(2.2, "The further error on opening night.", 0)
     games_to_settle: float = setting(6.0, "The games over which that fades.", 0.1)
@@ -163,7 +165,7 @@ class Settings:
     form: FormSettings = field(default_factory=FormSettings)
     champion: ChampionSettings = field(default_factory=ChampionSettings)
     totals: TotalsSettings = TotalsSettings(
- usual_total=200, game_variance=300, daily_variance=0.28, carry_over=0.42, long_memory=0.1, summer_variance=11,
+        usual_total=200, game_variance=300, daily_variance=0.28, carry_over=0.42, long_memory=0.1, summer_variance=11,
         level_daily_variance=0.2, level_summer_variance=8, trait_variance=0.08,
     )  # fmt: skip
     outlook: OutlookSettings = field(default_factory=OutlookSettings)

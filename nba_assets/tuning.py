@@ -1,15 +1,19 @@
 """What `pressbox tune nba` refits, on the regular seasons to 2019."""
 
 from collections.abc import Callable
+from datetime import timedelta
+from itertools import starmap
 
 import numpy as np
 import polars as pl
 
 from nba_assets import champion, totals
+from nba_assets.backtest.frozen import CHECKPOINTS, History
 from nba_assets.players.form import player_form
 from nba_assets.players.lineups import line_ups
-from nba_assets.settings import Settings
-from shared.data.sides import PLAYED
+from nba_assets.settings import OutlookSettings, Settings
+from shared.data.sides import PLAYED, by_side
+from shared.evaluation import metrics
 from shared.ratings.totals import total_losses
 from shared.ratings.tuning import Losses, Study
 
@@ -67,45 +71,89 @@ def total_points(games: pl.DataFrame, team_box: pl.DataFrame, lineups: pl.DataFr
     return losses
 
 
-def study(name: str, settings: list[str], tables: list[str], prepare: Callable[..., Losses]) -> Study:
-    return Study(name, "nba", settings, tables, prepare, LAST_DEVELOPMENT_SEASON, "squared error")
+def outlook(
+    games: pl.DataFrame, lineups: pl.DataFrame, form: pl.DataFrame, attendance: pl.DataFrame, through: int
+) -> Losses:
+    """Forecasts of all that was left of each season, from each checkpoint and from the eve of the playoffs."""
+    games = games.filter(PLAYED, c("season") <= through)
+    results = games.select("game_id", margin=c("home_score") - c("away_score"))
+    seasons = [rows for rows in games.partition_by("season") if rows["season"][0] in form["season"]][1:]
+    days = [
+        (rows["season"][0], day)
+        for rows in seasons
+        for day in (*(rows["date"][0] + timedelta(n) for n in CHECKPOINTS), *rows.filter(stage="playoffs")["date"][:1])
+        if day <= rows["date"][-1]
+    ]
+    fitted: list[Callable[[OutlookSettings], list[pl.DataFrame]]] = []
+
+    def losses(settings: Settings) -> np.ndarray:
+        if not fitted:  # the study leaves the champion's settings alone
+            fitted.extend(starmap(History(games, lineups, form, attendance, settings).champion_on, days))
+        views = (forecast(settings.outlook)[:2] for forecast in fitted)
+        return np.concatenate([[], *(season_losses(teams, rest.join(results, on="game_id")) for teams, rest in views)])
+
+    return losses
 
 
-DRIFT = ("daily_variance", "carry_over", "summer_variance")
+def season_losses(teams: pl.DataFrame, games: pl.DataFrame) -> np.ndarray:
+    """Each game to come's log loss, then how unlikely each team's mean surprise was, given its `uncertainty`."""
+    games = games.filter(~PLAYED).sort("game_id").with_columns(home_surprise=c("margin") - c("home_margin"))
+    each = by_side(games.with_columns(away_surprise=-c("home_surprise"))).group_by(team_id="id")
+    luck = c("margin_sd") ** 2 / c("len")
+    variance = luck + c("uncertainty") ** 2
+    ratings = teams.join(each.agg(c("surprise").mean(), pl.len()), on="team_id", maintain_order="left")
+    unlikely = ratings.select((c("surprise") ** 2 / variance + (variance / luck).log()) / 2).to_series()
+    return np.append(metrics.losses(games["home_team_prob_win"], games["margin"] > 0), unlikely)
+
+
+def study(
+    name: str, settings: str, tables: str, prepare: Callable[..., Losses], measure: str = "squared error"
+) -> Study:
+    return Study(name, "nba", settings.split(), tables.split(), prepare, LAST_DEVELOPMENT_SEASON, measure)
+
+
+def within(section: str, names: str) -> str:
+    return "".join(f"{section}.{name} " for name in names.split())
+
+
+DRIFT = "daily_variance carry_over summer_variance surprise_cap"
 STUDIES = (
-    study("teams", [f"champion.teams_only.{name}" for name in DRIFT], ["games", "team_lineups"], teams_only),
+    study("teams", within("champion.teams_only", DRIFT), "games team_lineups", teams_only),
     study(
         "champion",
-        [*(f"champion.with_players.{name}" for name in DRIFT), "champion.*_luck", "champion.playoff_noise"],
-        ["games", "team_lineups"],
+        within("champion.with_players", DRIFT) + within("champion", "*_luck playoff_noise summer_turnover"),
+        "games team_lineups",
         with_players,
     ),
     study(
         "form",
-        [
-            "form.box.[fs]*",
-            "form.production.[pfs]*",
-            "form.workload.forgets",
-            "form.trust.[fs]*",
-            "form.recent_share",
-            "form.games_to_learn",
-        ],
-        ["games", "player_box"],
+        within("form", "box.[pfs]* production.[pfs]* rust.[fs]* games_to_learn prime_seasons league_half_life"),
+        "games player_box",
+        players,
+    ),
+    study(
+        "minutes",
+        within("form", "workload.* trust.* close_game coasting_weight recent_share early_exit"),
+        "games player_box",
         players,
     ),
     study(
         "impact",
-        [
-            f"form.impact.{name}"
-            for name in ("first_variance", "summer_variance", "carry_over", "staggering", "team_share")
-        ],
-        ["games", "player_box"],
+        within("form.impact", "production trust first_variance [gs]*_variance carry_over staggering team_share"),
+        "games player_box",
         players,
     ),
     study(
         "totals",
-        ["totals.*daily_variance", "totals.carry_over", "totals.long_memory", "totals.*summer_variance"],
-        ["games", "team_box", "team_lineups"],
+        within("totals", "*daily_variance carry_over long_memory *summer_variance trait_variance"),
+        "games team_box team_lineups",
         total_points,
+    ),
+    study(
+        "outlook",
+        within("outlook", "lasting playoff_stretch settled opening games_to_settle attendance daily_variance"),
+        "games team_lineups player_form attendance",
+        outlook,
+        "log loss",
     ),
 )

@@ -54,9 +54,9 @@ def champion(
 
 
 @graph.table(outputs.Rosters, "edition")
-def rosters(champion: Fits, known_squads: pl.DataFrame) -> pl.DataFrame:
+def rosters(champion: Fits, known_squads: pl.DataFrame, outlook_settings: OutlookSettings) -> pl.DataFrame:
     """Current players, with all that pricing needs of them."""
-    return ratings.player_ratings(champion[NBA.name].model, known_squads)
+    return ratings.player_ratings(champion[NBA.name].model, known_squads, outlook_settings)
 
 
 @graph.tables(

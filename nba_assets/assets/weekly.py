@@ -27,10 +27,12 @@ from shared.ratings.ranking import WEEK
     player_history=outputs.PlayerHistory,
     player_values=outputs.PlayerValues,
 )
-def histories(champion: Fits, known_weekly_squads: pl.DataFrame, known_games: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def histories(
+    champion: Fits, known_weekly_squads: pl.DataFrame, known_games: pl.DataFrame, outlook_settings: OutlookSettings
+) -> dict[str, pl.DataFrame]:
     """The teams' ratings in each week of the season."""
     model = champion[NBA.name].model
-    weekly = ratings.player_ratings(model, known_weekly_squads)
+    weekly = ratings.player_ratings(model, known_weekly_squads, outlook_settings)
     players = published.ranked(weekly, teams(last_season(known_games)))
     return {
         "rating_history": ratings.rating_history(model, weekly, known_games),
@@ -64,7 +66,7 @@ def movement(
 ) -> pl.DataFrame:
     """Each team's change over the week, split into its games, its players' availability, and moves."""
     model, before = champion[NBA.name].model, week_ago(rating_history, as_of, last_week)
-    players = ratings.player_ratings(model, known_weekly_squads.filter(day=as_of - WEEK))
+    players = ratings.player_ratings(model, known_weekly_squads.filter(day=as_of - WEEK), outlook_settings)
     if last_week is None:
         odds = odds_then(model, players, known_games, as_of - WEEK, outlook_settings, simulation_settings)
         before = before.join(odds, on="id", how="left")

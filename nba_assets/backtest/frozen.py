@@ -1,5 +1,6 @@
 """Back-tests from a frozen date: how well was the rest of a season foreseen?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -13,7 +14,7 @@ from nba_assets.elastic.features import elastic_features
 from nba_assets.franchises import teams
 from nba_assets.players.roster import PlayerData, roster
 from nba_assets.season.table import season_odds, with_records
-from nba_assets.settings import Settings, SimulationSettings
+from nba_assets.settings import OutlookSettings, Settings, SimulationSettings
 from nba_assets.tables.players import InjuryReports, RosterLists
 from shared.data.sides import PLAYED
 from shared.evaluation.metrics import scores
@@ -54,13 +55,16 @@ class History:
         )
         return games, roster(data, games, day)
 
-    def champion_forecasts(self, season: int, day: date) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-        """The teams, the season's games and the playoff ratings, as an edition of that day would have had them."""
-        (games, squads), outlook = self.known_on(season, day), self.settings.outlook
+    def champion_on(self, season: int, day: date) -> Callable[[OutlookSettings], list[pl.DataFrame]]:
+        """Gives the teams, the season's games and the playoff ratings, as that day's edition would have had them."""
+        games, squads = self.known_on(season, day)
         champion = fit_champion(with_inputs(games, known.before(self.lineups, day)), self.settings.champion, [day])
-        players = ratings.player_ratings(champion, squads)
-        clubs, forecasts, in_playoffs = ratings.outlook(champion, players, games, day, outlook).values()
-        return clubs, forecasts, in_playoffs
+
+        def forecast(settings: OutlookSettings) -> list[pl.DataFrame]:
+            players = ratings.player_ratings(champion, squads, settings)
+            return list(ratings.outlook(champion, players, games, day, settings).values())
+
+        return forecast
 
     def elastic_forecasts(self, season: int, day: date) -> pl.DataFrame:
         (games, players), form = self.known_on(season, day), known.known_form(self.form, day)
@@ -85,9 +89,10 @@ def freeze_season(history: History, season: int) -> tuple[pl.DataFrame, pl.DataF
     regular = history.games.filter(season=season, stage="regular")
     final = with_records(teams(regular), regular).select("team_id", final_wins="wins")
     days = {days_in: day for days_in in CHECKPOINTS if (day := history.day(season, days_in)) <= regular["date"][-1]}
-    views = {days_in: history.champion_forecasts(season, day) for days_in, day in days.items()}
+    views = {days_in: history.champion_on(season, day)(history.settings.outlook) for days_in, day in days.items()}
     ranges = pl.concat(
-        season_odds(*view, SIMULATIONS)["title_odds"].with_columns(days_in=days_in) for days_in, view in views.items()
+        season_odds(clubs, games, later, SIMULATIONS)["title_odds"].with_columns(days_in=days_in)
+        for days_in, (clubs, games, later) in views.items()
     ).join(final, on="team_id", maintain_order="left")
 
     days_in = FROZEN_DAYS_IN if FROZEN_DAYS_IN in days else 0

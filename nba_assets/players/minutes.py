@@ -9,8 +9,6 @@ TEAM_MINUTES = 240.0
 # Whether a deep reserve played says more about the score than about who was fit, so only regulars are checked.
 REGULAR_MINUTES = 15
 MOST_MINUTES = 42.0
-PLAYOFF_STRETCH = 1.25  # everyone is asked for more minutes, and the bench is then cut to fit
-LASTING = 0.7  # the share of fatigue, rust or disruption that is left after a game
 
 
 def room(minutes: np.ndarray, chance: np.ndarray) -> np.ndarray:
@@ -45,7 +43,9 @@ def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expecte
         for kind in ("chance", "fit_chance")
     )
     afterwards = pl.when("recovers").then(pl.Series(fit)).otherwise(pl.min_horizontal(pl.Series(usual), "most_chance"))
-    stretch = np.where(dates["stage"] == "playoffs", PLAYOFF_STRETCH, 1.0)[slot] if "stage" in dates else 1.0
+    stretch = np.ones(len(row))
+    if "stage" in dates and (in_playoffs := (dates["stage"] == "playoffs").to_numpy()).any():
+        stretch = np.where(in_playoffs[slot], players["playoff_stretch"].to_numpy()[row], stretch)
     pairs = pairs.select(
         "slot",
         "row",
@@ -66,8 +66,10 @@ def contributions(players: pl.DataFrame, dates: pl.DataFrame) -> pl.DataFrame:
     slot, row, ahead, usual, chance, minutes = (
         court[name].to_numpy() for name in ("slot", "row", "ahead", "usual_chance", "chance", "minutes")
     )
-    value, condition, disruption = (players[name].to_numpy()[row] for name in ("value", "condition", "disruption"))
-    lasting = LASTING**ahead
+    value, condition, disruption, lasting = (
+        players[name].to_numpy()[row] for name in ("value", "condition", "disruption", "lasting")
+    )
+    lasting = lasting**ahead
     value, spare = value + lasting * condition, room(minutes, usual)
     over_cover = value - (np.bincount(slot, spare * value) / (np.bincount(slot, spare) + 1e-9))[slot]
     cost = np.minimum(minutes, MOST_MINUTES) / 48 * np.maximum(over_cover, 0) + lasting * np.maximum(disruption, 0)

@@ -102,6 +102,8 @@ class Rosters(ByLeague, Available, Rated):
     value = dy.Float64(description="Points per 48 minutes over a newcomer.")
     condition = dy.Float64(description="What fatigue and rust add to that, for the next game.")
     disruption = dy.Float64(description="What his absence from the next game would cost besides.")
+    lasting = dy.Float64(description="The share of those two that is left after a game.")
+    playoff_stretch = dy.Float64(description="His playoff minutes over his usual, before the team's are cut to fit.")
     available_minutes = dy.Float64(description="His minutes when he plays, times his chance in two weeks' time.")
     over_cover = dy.Float64(description="His value over that of the team-mates who would take his minutes.")
 

@@ -25,7 +25,7 @@ def with_form(tables):
 def view(league, **changes):
     """The demo league's last day, with other reports or form."""
     squads = roster(replace(league.players, **changes), league.games, demo.TODAY)
-    rated = ratings.player_ratings(league.champion, squads)
+    rated = ratings.player_ratings(league.champion, squads, OutlookSettings())
     teams, games, _ = ratings.outlook(league.champion, rated, league.games, demo.TODAY, OutlookSettings()).values()
     return SimpleNamespace(teams=teams, players=rated, games=games)
 
