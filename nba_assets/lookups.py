@@ -49,7 +49,7 @@ def whatif(edition: Edition, scenario: Scenario, simulations: int) -> Answer:
     if scenario == Scenario():
         raise PressboxError("Nothing is supposed. Give at least one of --out, --in, --move, --win and --lose.")
     schedule, names = edition.table("season_games"), edition.names(partial=True)
-    teams, usual = edition.table("team_ratings"), pricing.stored_players(edition)
+    teams, usual = edition.table("team_ratings"), edition.table("rosters")
 
     def season(supposed: Scenario) -> tuple[pl.DataFrame, list[str]]:
         players, changes = with_players(usual, supposed, names, edition.as_of)

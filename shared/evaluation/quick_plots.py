@@ -22,7 +22,7 @@ SMOOTHING = 2  # Pillow's lines are jagged, so curves are drawn this much larger
 def bar_chart(title: str, values: Mapping[str, ArrayLike], x: str = "", parts: Sequence[str] = ()) -> bytes:
     """Horizontal bars, top to bottom in the order given. With `parts`, each has a value for each, and is stacked."""
     amounts = np.nan_to_num(np.array(list(values.values()), float)).reshape(len(values), len(parts) or 1)
-    left, top = 20 + max(map(_font().getlength, values), default=0), 80 if parts else 50
+    left, top = 20 + max(map(font().getlength, values), default=0), 80 if parts else 50
     right, bottom = max(800, left + 400), top + ROW * len(values)
     image, draw = _canvas(title, int(right) + 30, bottom + 55)
     low, high = amounts.clip(max=0).sum(axis=1).min(initial=0), amounts.clip(0).sum(axis=1).max(initial=1e-9)
@@ -31,11 +31,11 @@ def bar_chart(title: str, values: Mapping[str, ArrayLike], x: str = "", parts: S
     step = min(size for size in 10 ** np.floor(np.log10(high - low)) * np.r_[0.2, 0.5, 1, 2] if 10 * size > high - low)
     for tick in step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0:
         draw.line((zero + tick * scale, top, zero + tick * scale, bottom), FAINT)
-        draw.text((zero + tick * scale, bottom + 14), f"{tick:g}", MUTED, _font(), "mm")
-    draw.text(((left + right) / 2, bottom + 38), x, MUTED, _font(), "mm")
+        draw.text((zero + tick * scale, bottom + 14), f"{tick:g}", MUTED, font(), "mm")
+    draw.text(((left + right) / 2, bottom + 38), x, MUTED, font(), "mm")
     for row, (label, own) in enumerate(zip(values, amounts.tolist(), strict=True)):
         middle, ends = top + ROW * (row + 0.5), [zero, zero]
-        draw.text((left - 8, middle), label, MUTED, _font(), "rm")
+        draw.text((left - 8, middle), label, MUTED, font(), "rm")
         for part, amount in enumerate(own):
             start, stop = sorted((ends[amount < 0], ends[amount < 0] + amount * scale))
             ends[amount < 0] += amount * scale
@@ -64,8 +64,8 @@ def calibration_chart(title: str, forecasts: Mapping[str, tuple[ArrayLike, Array
         at = tick * (side - SMOOTHING)
         lines.line((at, 0, at, side), FAINT, SMOOTHING)
         lines.line((0, at, side, at), FAINT, SMOOTHING)
-        draw.text((left + tick * size, top + size + 14), f"{tick:.1f}", MUTED, _font(), "mm")
-        draw.text((left - 8, top + size - tick * size), f"{tick:.1f}", MUTED, _font(), "rm")
+        draw.text((left + tick * size, top + size + 14), f"{tick:.1f}", MUTED, font(), "mm")
+        draw.text((left - 8, top + size - tick * size), f"{tick:.1f}", MUTED, font(), "rm")
     lines.line((0, side, side, 0), MUTED)
     for pair, colour in zip(forecasts.values(), cycle(COLOURS)):
         points = [(side * forecast, side * (1 - observed)) for forecast, observed in calibration_curve(*pair).rows()]
@@ -73,22 +73,22 @@ def calibration_chart(title: str, forecasts: Mapping[str, tuple[ArrayLike, Array
         for across, down in points:
             lines.ellipse((across - 6, down - 6, across + 6, down + 6), colour)
     image.paste(plot.reduce(SMOOTHING), (left, top))
-    draw.text((10, top - 22), "Observed rate", MUTED, _font(), "lm")
-    draw.text((left + size / 2, top + size + 38), "Forecast chance", MUTED, _font(), "mm")
+    draw.text((10, top - 22), "Observed rate", MUTED, font(), "lm")
+    draw.text((left + size / 2, top + size + 38), "Forecast chance", MUTED, font(), "mm")
     for place, (label, colour) in enumerate(zip(forecasts if len(forecasts) > 1 else (), cycle(COLOURS))):
         _key(draw, left + 10, top + 16 + 20 * place, label, colour)
     return _png(image)
 
 
 @cache
-def _font(size: int = 15, face: str = "DejaVuSans") -> ImageFont.FreeTypeFont:
+def font(size: int = 15, face: str = "DejaVuSans") -> ImageFont.FreeTypeFont:
     """Matplotlib's, so that all charts look alike."""
     path = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{face}.ttf")
     return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 def _canvas(title: str, width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
-    bold = _font(20, "DejaVuSans-Bold")
+    bold = font(20, "DejaVuSans-Bold")
     image = Image.new("RGB", (max(width, int(bold.getlength(title)) + 20), height), "white")
     draw = ImageDraw.Draw(image)
     draw.text((10, 22), title, INK, bold, "lm")
@@ -97,7 +97,7 @@ def _canvas(title: str, width: int, height: int) -> tuple[Image.Image, ImageDraw
 
 def _key(draw: ImageDraw.ImageDraw, x: float, y: float, label: str, colour: str) -> None:
     draw.rectangle((x, y - 5, x + 20, y + 5), colour)
-    draw.text((x + 28, y), label, INK, _font(), "lm")
+    draw.text((x + 28, y), label, INK, font(), "lm")
 
 
 def _png(image: Image.Image) -> bytes:
