@@ -1,5 +1,6 @@
 """The rule that every row of every file is used or set aside, and the check that it holds."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import dataframely as dy
@@ -7,7 +8,7 @@ import polars as pl
 
 from shared.data import plain, set_aside
 from shared.data.layouts import Layout
-from shared.data.reading import read_all
+from shared.data.reading import scan
 from shared.data.set_aside import Fault
 
 ORIGIN = ["file", "row"]
@@ -23,20 +24,19 @@ def unexplained_rows(
     source_files: pl.DataFrame, layouts: Sequence[Layout], tables: Iterable[pl.DataFrame]
 ) -> pl.DataFrame:
     """The rows that were read, but whose `file` and `row` are in none of these tables. There should be none."""
-    everything = pl.concat(table.select("file", pl.col("row").cast(pl.Int64)) for table in tables)
-    explained = everything.drop_nulls()
-    by_file = explained.partition_by("file", as_dict=True)
+    explained: dict[str, pl.Series] = defaultdict(lambda: pl.Series(dtype=pl.Int64))
+    for table in tables:
+        for name, rows in zip(*table.group_by("file").agg(pl.col("row").cast(pl.Int64)), strict=True):
+            explained[name].append(rows)
     traced = {layout.name: layout for layout in layouts if not layout.reference}
-    whole = everything.filter(pl.col("row").is_null())["file"].drop_nulls()
-    lost: list[pl.DataFrame] = [UnexplainedRows.create_empty()]
-    for file in source_files.filter(
-        pl.col("layout").is_in(list(traced)), ~pl.col("name").is_in(whole.implode())
-    ).iter_slices(1):
-        layout = traced[file["layout"].item()]
-        known = pl.col("row").is_in(by_file.get((file["name"].item(),), explained.clear())["row"].implode())
-        rows = read_all(file, layout)
-        lost.append(rows.filter(~(known.any().over(layout.together) if layout.together else known)).select(ORIGIN))
-    return pl.concat(lost)
+    lost: list[pl.LazyFrame] = [UnexplainedRows.create_empty().lazy()]
+    for file in source_files.filter(pl.col("layout").is_in(list(traced))).iter_rows(named=True):
+        layout, rows = traced[file["layout"]], explained[file["name"]]
+        if not rows.has_nulls():  # a null stands for the whole file
+            known = pl.col("row").is_in(rows.implode())
+            known = known.any().over(layout.together) if layout.together else known
+            lost.append(scan(file, layout).filter(~known).select(ORIGIN))
+    return pl.concat(lost).collect()
 
 
 def plain_set_aside(source_files: pl.DataFrame, tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -12,6 +12,7 @@ ORDERS = {"dmy": "%d %m %Y", "mdy": "%m %d %Y", "ymd": "%Y %m %d"}
 SAY_THE_ORDER = "Write dates as YYYY-MM-DD, or head the column `date (m/d/y)`, `date (d/m/y)` or `date (y/m/d)`"
 LEVEL_SPREAD = r"(?i)^(pk|p|pick|pick ?['\u2019-]?em)$"
 UNIX_EPOCH_IN_EXCEL = 25_569
+MAYBE_UNTIDY = r'[^ -~]|^[ "]| $|  |\.0$|^(NA|#N/A)?$'
 
 
 class AmbiguousError(ValueError):
@@ -29,9 +30,11 @@ def tidy(column: pl.Series, dtype: DataTypeClass) -> pl.Series:
     if (column.dtype.is_numeric() and dtype.is_numeric()) or (column.dtype.is_temporal() and dtype.is_temporal()):
         return column
     text = column.cast(pl.String)
-    if dtype.is_numeric() and text.cast(pl.Int64, strict=False).null_count() == text.null_count():
-        return text  # nearly every column of a big file, and nothing to tidy
+    if dtype.is_numeric() and _as_written(text, dtype) is not None:
+        return text
     spellings = text.unique().drop_nulls()
+    if dtype == pl.String and not spellings.str.contains(MAYBE_UNTIDY).any():
+        return text
     tidied = spellings.str.normalize("NFKC").str.replace_all(r"\s+", " ").str.strip_chars()
     tidied = tidied.str.replace(r'^"([^"]*)"$', "$1")
     blank = tidied.is_in(BLANK_TEXT) if dtype == pl.String else tidied.str.to_lowercase().is_in(BLANK_VALUES)
@@ -57,10 +60,16 @@ def parse(column: pl.Series, dtype: DataTypeClass, order: str | None = None) -> 
     return column.replace_strict(texts, values, default=None)
 
 
+def _as_written(column: pl.Series, dtype: DataTypeClass) -> pl.Series | None:
+    """The numbers, if all are plain. So they are in nearly every column of a big file."""
+    numbers = column.cast(dtype, strict=False)
+    plain = numbers.null_count() == column.null_count() and (dtype.is_integer() or numbers.is_finite().all())
+    return numbers if plain else None
+
+
 def _number(column: pl.Series, dtype: DataTypeClass) -> pl.Series:
-    whole = column.cast(pl.Int64, strict=False)
-    if not column.dtype.is_float() and whole.null_count() == column.null_count():
-        return whole.cast(dtype)
+    if not column.dtype.is_float() and (numbers := _as_written(column, dtype)) is not None:
+        return numbers
     numbers = _typed_number(column, dtype) if column.dtype == pl.String else column.cast(pl.Float64)
     readable = numbers % 1 == 0 if dtype.is_integer() else numbers.is_finite()
     return numbers.set(~readable.fill_null(True), None).cast(dtype, strict=False)
@@ -87,6 +96,8 @@ def _typed_number(text: pl.Series, dtype: DataTypeClass) -> pl.Series:
 
 def _date(text: pl.Series, order: str | None) -> pl.Series:
     """The day as it is written, whatever time and zone follow."""
+    if text.str.contains(r"^(19|20)\d\d(\d{4}$|-\d\d-\d\d($|[T ]\d\d:\d\d))").all():  # as programs write them
+        return text.str.replace_all("-", "", literal=True).str.head(8).str.to_date("%Y%m%d", strict=False)
     words = (
         text.str.replace(r"(T|,? (at )?)\d{1,2}:\d\d.*$", "")
         .str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", "")

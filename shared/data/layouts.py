@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import polars as pl
 from polars.datatypes import DataTypeClass
@@ -13,6 +13,7 @@ from shared.data.sheets import Sheet, Unpack
 DATE_ORDER = re.compile(r"(?i)[\W_]+(m+\W?d+\W?y+|d+\W?m+\W?y+|y+\W?m+\W?d+)\W*$")
 
 
+@lru_cache(maxsize=2**14)
 def spelling(header: str) -> str:
     """`clock.minutes`, `Clock Minutes` and `clockMinutes` are one name, as are `date` and `date (m/d/y)`."""
     return re.sub(r"[\W_]", "", DATE_ORDER.sub("", header[:200]).casefold())
@@ -57,7 +58,7 @@ class Layout:
     skip: pl.Expr | None = None
     """Why a row is no record, judged on its cells as written. Such a row is no fault: it gets that as its `problem`."""
 
-    @property
+    @cached_property
     def types(self) -> dict[str, DataTypeClass]:
         return {**self.columns, **self.optional}
 

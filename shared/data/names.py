@@ -28,6 +28,8 @@ def fold(name: str) -> str:
 
     What tells names apart stays: the signs of `A+` and `A-`, and the marks that make letters in other scripts.
     """
+    if name.isascii() and name.replace(" ", "").isalnum():
+        return " ".join(name.lower().split())
     letters = unicodedata.normalize("NFKD", re.sub(r"(?<!\d)\.|['`\u00b4\u2018\u2019]", "", name)).casefold()
     letters = re.sub(r"(?<=[\x00-\u024f\u0370-\u03ff])[\u0300-\u036f]+", "", letters)  # Latin and Greek accents
     kept = "".join(mark if unicodedata.category(mark)[0] in "LMNS" or mark in "*#" else " " for mark in letters)

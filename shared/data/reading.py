@@ -92,9 +92,9 @@ def read(path: Path, layout: Layout, name: str = "", tab: str | None = None) -> 
 def read_all(source_files: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Every source file of one layout, in order of name. With none, an empty frame of the same columns."""
     files = source_files.filter(pl.col("layout") == layout.name)
-    frames = [_read_once(file, layout) for file in files.iter_rows(named=True)]
+    frames = [scan(file, layout) for file in files.iter_rows(named=True)]
     types = {name: pl.Datetime("us", "UTC") if kind == pl.Datetime else kind for name, kind in layout.types.items()}
-    return pl.concat(frames) if frames else pl.DataFrame(schema={**types, **_origin(layout)})
+    return pl.concat(frames).collect() if frames else pl.DataFrame(schema={**types, **_origin(layout)})
 
 
 def row_error(rows: pl.DataFrame, cause: str) -> PressboxError:
@@ -104,7 +104,8 @@ def row_error(rows: pl.DataFrame, cause: str) -> PressboxError:
 
 def refuse(rows: pl.DataFrame, fault: pl.Expr, cause: str, shown: pl.Expr | None = None) -> None:
     """Stop at the first row with this fault. Its value of `shown` fills the braces in `cause`."""
-    if (faulty := rows.filter(fault)).height:
+    if (found := rows.with_columns(faulty=fault)["faulty"]).any():
+        faulty = rows.filter(found)
         raise row_error(faulty, cause if shown is None else cause.format(faulty.select(shown).item(0, 0)))
 
 
@@ -117,16 +118,16 @@ def _origin(layout: Layout) -> dict[str, type[pl.DataType]]:
     return {"file": pl.String, "row": pl.Int64} | ({"problem": pl.String} if has_problems else {})
 
 
-def _read_once(file: dict[str, str], layout: Layout) -> pl.DataFrame:
-    """In a new week, nearly all of a sport's files are as they were."""
+def scan(file: dict[str, str], layout: Layout) -> pl.LazyFrame:
+    """A row of `source_files`, read only once: on a new day, nearly all of a sport's files are as they were."""
     cache = file.get("cache")
     if cache and Path(cache).exists():
-        return pl.read_parquet(cache, glob=False)
+        return pl.scan_parquet(cache, glob=False, hive_partitioning=False)
     rows = read(Path(file["path"]), layout, file["name"], file.get("tab"))
     if cache:
         with atomic.replacing(Path(cache)) as scratch:
-            rows.write_parquet(scratch, compression="lz4")
-    return rows
+            rows.write_parquet(scratch, compression_level=1)
+    return rows.lazy()
 
 
 @contextmanager
@@ -225,9 +226,9 @@ def _typed(sheet: Sheet, layout: Layout, name: str) -> pl.DataFrame:
     # A spreadsheet may have grouped an id's digits.
     ids = [column for column in found if layout.types[column] == pl.String and spelling(column).endswith("id")]
     grouped = pl.col(ids).str.contains(r"^\d{1,3}([, ]\d{3})+$")
-    written = written.with_columns(
-        pl.when(grouped).then(pl.col(ids).str.replace_all("[, ]", "")).otherwise(pl.col(ids))
-    )
+    if any(written[column].str.contains_any([",", " "]).any() for column in ids):
+        bare = pl.col(ids).str.replace_all("[, ]", "")
+        written = written.with_columns(pl.when(grouped).then(bare).otherwise(pl.col(ids)))
     texts = {column: sheet.header[places[0]] for column, places in found.items() if written[column].dtype == pl.String}
     header_again = len(texts) > 1 and pl.all_horizontal(pl.col(name).eq_missing(text) for name, text in texts.items())
     skip = pl.lit(None, pl.String) if layout.skip is None else layout.skip
@@ -235,7 +236,9 @@ def _typed(sheet: Sheet, layout: Layout, name: str) -> pl.DataFrame:
     if layout.skip is not None:  # what stands in the other columns is accounted for too
         whole = sheet.body(range(len(sheet.header))).select(pl.col(pl.String).str.contains(r"\S"))
         blank &= ~pl.any_horizontal(False, *whole).fill_null(False)
-    written = written.filter(~(blank | header_again)).with_columns(
+    if all(written[column].has_nulls() for column in found) or all(texts[name] in written[name] for name in texts):
+        written = written.filter(~(blank | header_again))
+    written = written.with_columns(
         pl.lit(None, pl.String).alias(column) for column in {*layout.types, *skip.meta.root_names()} - {*found}
     )
     written = written.with_columns(skipped=skip)

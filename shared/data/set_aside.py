@@ -38,8 +38,9 @@ def split(rows: pl.DataFrame, faults: Iterable[Fault], item: str | pl.Expr) -> t
     aside = []
     for test, reason, loses_result in faults:
         faulty = rows.with_columns(faulty=test)["faulty"].fill_null(False)
-        aside.append(listed(rows.filter(faulty), reason, item, loses_result))
-        rows = rows.filter(~faulty)
+        if faulty.any() or not aside:  # the first gives the result its columns
+            aside.append(listed(rows.filter(faulty), reason, item, loses_result))
+            rows = rows.filter(~faulty)
     return rows, pl.concat(aside)
 
 

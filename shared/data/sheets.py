@@ -84,6 +84,15 @@ def _parquet(content: bytes) -> Sheet:
 
 
 def _workbook(content: bytes) -> Iterator[Sheet]:
+    from shared.memo import remembered
+
+    grids = remembered(_grids, content)  # a workbook is slow to open, and is opened to be recognised and to be read
+    for tab, grid in grids.items():
+        for row, cells in enumerate(grid.head(HEADER_ROWS).iter_rows(), start=1):
+            yield Sheet([cell or "" for cell in cells], partial(_take, grid[row:]), row + 1, tab * (len(grids) > 1))
+
+
+def _grids(content: bytes) -> dict[str, pl.DataFrame]:
     import fastexcel
 
     if content.startswith(b"PK"):
@@ -94,15 +103,15 @@ def _workbook(content: bytes) -> Iterator[Sheet]:
                 _check_extent(archive.read(part), tab_number[1])
     book = fastexcel.read_excel(content)
     loaded = (book.load_sheet(tab, header_row=None, skip_rows=0, dtypes="string") for tab in book.sheet_names)
-    grids = {sheet.name: sheet.to_polars() for sheet in loaded if sheet.height and sheet.width}
-    for tab, grid in grids.items():
-        for row, cells in enumerate(grid.head(HEADER_ROWS).iter_rows(), start=1):
-            yield Sheet([cell or "" for cell in cells], partial(_take, grid[row:]), row + 1, tab * (len(grids) > 1))
+    return {sheet.name: sheet.to_polars() for sheet in loaded if sheet.height and sheet.width}
 
 
 def _check_extent(xml: bytes, tab_number: str) -> None:
     """A tab is loaded as one rectangle, so a single far cell can ask for more memory than there is."""
-    filled = pl.Series([xml.decode(errors="replace")]).str.extract_all(r"<(\w+:)?c [^>]*[^/]><[^/]").explode()
+    text = pl.Series([xml.decode(errors="replace")])
+    if not text.str.contains(r"""r=["'][A-Z]([A-Z]{2}|[A-Z]?[0-9]{5})""").item():  # all within ZZ9999
+        return
+    filled = text.str.extract_all(r"<(\w+:)?c [^>]*[^/]><[^/]").explode()
     cells = filled.str.extract_groups(r"""\br=["'](?<column>[A-Z]+)(?<row>\d+)""").struct.unnest().drop_nulls()
     if cells.is_empty():
         return
