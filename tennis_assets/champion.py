@@ -5,25 +5,20 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from shared.evaluation.tracking import Report
-from shared.evaluation.walk_forward import last_season_report
 from shared.ratings.logistic import fit_logistic
 from tennis_assets.features.glossary import FEATURES
-from tennis_assets.features.players import doubt, features, surprises
-from tennis_assets.matches.rounds import LOWER_LEVEL, MAIN_TOUR, QUALIFYING
-from tennis_assets.ratings.standings import Standings
-from tennis_assets.ratings.strength import BEST_OF_FIVE, LOG_ODDS
+from tennis_assets.features.players import SUMMED, features, match_features
+from tennis_assets.matches.rounds import MAIN_TOUR, NEAR_THE_TOUR
+from tennis_assets.ratings.conditions import BEST_OF_FIVE
+from tennis_assets.ratings.run import logistic
+from tennis_assets.ratings.standings import LEAD, Standings
+from tennis_assets.ratings.strength import LOG_ODDS
 from tennis_assets.settings import Fitting
-from tennis_assets.sides import A_WON, a_less_b, by_side, pairings
+from tennis_assets.sides import SIDES, pairings
 
 c = pl.col
-
-# Matches between players far below the tour move ratings, but say little about the weights that suit the tour.
-NEAR_THE_TOUR = (c("finish") == "completed") & (
-    ~LOWER_LEVEL | (~QUALIFYING & ((c("level") != "itf") | ((c("winner_rank") < 350) & (c("loser_rank") < 350))))
-).fill_null(False)
 
 
 @dataclass(frozen=True)
@@ -31,52 +26,58 @@ class Champion:
     weights: dict[str, float]
 
     def predict(self, frame: pl.DataFrame) -> np.ndarray:
-        return expit(_design(frame, list(self.weights)) @ list(self.weights.values()))
+        return logistic(_design(frame, list(self.weights)) @ list(self.weights.values()))
 
 
 def describe(standings: Standings) -> dict[str, pl.DataFrame]:
     """Side a's features less side b's for the matches to learn from and those to come, and each player's own today."""
-    conditions, rated = standings.conditions, standings.strength
-    line, probes, coming = conditions.timeline, standings.probes, standings.coming
-    rows = np.flatnonzero(line.column(NEAR_THE_TOUR))
-    gap = a_less_b(line.matches, rows)
-    doubts = doubt(conditions, rated)
-    gaps, today = {"doubt": doubts[rows].sum(axis=1)}, {"doubt": doubts[probes, 0]}
-    ahead = {"doubt": doubts[coming].sum(axis=1)}
-    level = standings.serving.level.sum(axis=1)
-    gaps["serve_level"], ahead["serve_level"] = level[rows], level[coming]
-    for name, values in features(conditions, rated, standings.serving):
-        gaps[name] = gap(values)
-        today[name] = values[probes, 0].astype(float)
-        ahead[name] = values[coming, 0].astype(float) - values[coming, 1]
+    line, probes, coming = standings.run.line, standings.probes, standings.coming
+    named = {name: values.astype(float) for name, values in features(standings.run)}
+    gaps = pl.concat([standings.past.results["features"], match_features(line, named.items())])
+    ahead = {name: values[coming] @ [1, 1 if name in SUMMED else -1] for name, values in named.items()}
+    today = {name: values[probes, 0] for name, values in named.items()}
     return {
+        "features": labelled(standings.matches, gaps),
         "fixture_features": line.matches[coming]
         .select("date", "event_id", "best_of", a_id="winner_id", b_id="loser_id")
         .with_columns(**ahead),
-        "features": pairings(line.matches[rows], "listing", "best_of", main_tour=MAIN_TOUR).with_columns(**gaps),
         "player_features": line.matches[probes].select("surface", id="winner_id").with_columns(**today),
     }
 
 
+def labelled(matches: pl.DataFrame, gaps: pl.DataFrame) -> pl.DataFrame:
+    """`match_features`, beside the matches that they describe."""
+    labels = pairings(matches, "listing", "best_of", main_tour=MAIN_TOUR, near=NEAR_THE_TOUR)
+    return labels.filter("near").drop("near").with_columns(gaps)
+
+
 def rivalries(standings: Standings) -> pl.DataFrame:
     """The `head_to_head` feature today, for each pair of current players who have met."""
-    line, (prior, days) = standings.conditions.timeline, standings.settings.features.rivalry
-    fading = np.exp((line.day - line.day[standings.probes.start]) / days)[:, 0]
-    results, games, information = (
-        values[:, 0] * fading for values in surprises(standings.conditions, standings.strength)
-    )
-    current = standings.players.filter("priced")["id"].implode()
-    for_a = pl.when(A_WON).then(1).otherwise(-1)
+    (prior, days), current = standings.settings.features.rivalry, standings.everyone.filter("priced").sort("id")
+    place = np.full(standings.everyone.height, -1)
+    place[current["number"]] = np.arange(current.height)
+    winner, loser = (pl.lit(place[standings.by_match[f"{side}_number"]]) for side in SIDES)
+    fading = ((c("day") - (standings.as_of + LEAD)).dt.total_days() / days).exp()
+    a_won = c("winner") < c("loser")
     pairs = (
-        line.matches.select("winner_id", "loser_id", "finish")
-        .with_columns(results=results, games=games, information=information)
-        .filter(c("finish") == "completed", c("winner_id").is_in(current), c("loser_id").is_in(current))
-        .with_columns(**by_side("id"))
-        .group_by("a_id", "b_id")
-        .agg((c("results", "games") * for_a).sum(), c("information").sum(), a_wins=A_WON.sum(), b_wins=(~A_WON).sum())
-        .sort("a_id", "b_id")
+        standings.by_match.select("finish", "day", "surprise", "information", winner=winner, loser=loser)
+        .filter(c("finish") == "completed", c("winner") >= 0, c("loser") >= 0)
+        .select(
+            c("information") * fading,
+            c("surprise") * fading * (2 * a_won - 1),
+            pair=pl.min_horizontal("winner", "loser") * current.height + pl.max_horizontal("winner", "loser"),
+            a_wins=a_won,
+            b_wins=~a_won,
+        )
+        .group_by("pair")
+        .sum()
+        .sort("pair")
     )
-    return pairs.with_columns(head_to_head=(c("results") + c("games")) / 2 / (prior + c("information")))
+    return pairs.with_columns(
+        a_id=current["id"][pairs["pair"] // current.height],
+        b_id=current["id"][pairs["pair"] % current.height],
+        head_to_head=c("surprise") / 2 / (prior + c("information")),
+    )
 
 
 def train(table: pl.DataFrame, fitting: Fitting) -> Champion:
@@ -93,7 +94,8 @@ def train(table: pl.DataFrame, fitting: Fitting) -> Champion:
 
 def report(model: Champion, table: pl.DataFrame, fitting: Fitting) -> Report:
     """The weights, and scores on the last of their seasons from weights fitted without it."""
-    from shared.evaluation.plots import bar_chart
+    from shared.evaluation.quick_plots import bar_chart
+    from shared.evaluation.walk_forward import last_season_report
 
     weights = dict(sorted(model.weights.items(), key=lambda item: -abs(item[1])))
     learned = Report(
@@ -108,7 +110,7 @@ def price_tables(model: Champion, today: pl.DataFrame, rivals: pl.DataFrame) -> 
     ordinary = pl.sum_horizontal(c(name) * weight for name, weight in model.weights.items())
     at_slam = ordinary + c("strength") * model.weights["strength_at_slam"]
     scores = pl.concat(
-        today.select("id", "surface", "doubt", best_of=best_of, score=score, stretch=stretch)
+        today.select("id", c("surface").cast(pl.String), "doubt", best_of=best_of, score=score, stretch=stretch)
         for best_of, score, stretch in ((3, ordinary, 1.0), (5, at_slam, BEST_OF_FIVE))
     )
     edges = rivals.with_columns(edge=(c("head_to_head") * model.weights["head_to_head"]).round(4))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+import numpy as np
 import polars as pl
 
 from shared.data.health import Finding
 from shared.publishing.editions import UNFINISHED
 from tennis_assets.matches.rounds import MAIN_TOUR
-from tennis_assets.ratings.timeline import tour_clock
+from tennis_assets.matches.timing import tour_clock
 from tennis_assets.sides import appearances
 
 c = pl.col
@@ -19,17 +20,19 @@ FEWEST_LINKED = 0.995
 LATEST_MATCHES, MOST_STRANGERS = 100, 0.5
 UNDER_WAY = timedelta(days=7)
 MOST_NAMED = 5
+READ = ("source", "^event.*$", "level", "round", "stage", "day", "known_on", "winner_odds", "^(winner|loser)_id$")
 
 
 def findings(matches: pl.DataFrame, unlinked_odds: pl.DataFrame, as_of: date) -> Iterator[Finding]:
     """A user's own league has no calendar."""
+    matches = matches.select(READ)
     tour = matches.filter(MAIN_TOUR, c("source") != "plain")
     if tour.is_empty():
         return
     recent = tour.filter(c("known_on") > c("known_on").max() - YEAR)
     days = recent["day"].unique().sort()
-    if len(days) > 1 and (pauses := tour_clock(days).diff()).max() > LONGEST_PAUSE:  # type: ignore[operator]
-        resumed = pauses.arg_max() or 1
+    if len(days) > 1 and (pauses := np.diff(tour_clock(days))).max() > LONGEST_PAUSE:
+        resumed = int(pauses.argmax()) + 1
         yield "missing weeks", False, f"There are no tour matches between {days[resumed - 1]} and {days[resumed]}."
 
     events = tour.group_by("event_id").agg(

@@ -1,13 +1,14 @@
 """Sort raw rows into those that can be used and those set aside."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import polars as pl
 
 from shared.data.reading import row_error
 from shared.data.set_aside import UNREADABLE, Fault, listed, split
 from shared.evaluation.markets import market_probability
-from tennis_assets.matches.events import with_own_ids
+from shared.memo import remembered
+from tennis_assets.matches.events import runs, with_own_ids
 from tennis_assets.matches.linking import link_sources
 from tennis_assets.matches.names import is_placeholder
 from tennis_assets.matches.rounds import USUAL_FORMAT
@@ -20,6 +21,11 @@ c = pl.col
 
 MATCH = pl.format("{} beat {}, {}", *(c(name).fill_null("?") for name in ("winner_name", "loser_name", "event")))
 FIXTURE = pl.format("{} v {}, {}", *(c(name).fill_null("?") for name in ("a_name", "b_name", "event")))
+LISTED = (
+    *("league", "source", "file", "row", "problem", "event_id", "event", "level", "draw_size", "round", "date"),
+    *("exact", "score", "winner_id", "winner_name", "loser_id", "loser_name"),
+)
+"""The columns from which a row's days, score and faults are worked out."""
 REPEAT = "it repeats another row"
 FAULTS = (
     UNREADABLE,
@@ -29,23 +35,35 @@ FAULTS = (
 )
 
 
-def clean(raw_games: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that can be rated, with their scores and days worked out, and those set aside."""
-    rows, faulty = split(raw_games, FAULTS, MATCH)
-    rows = with_days(with_scores(with_own_ids(rows)))
+def clean(raw_games: pl.DataFrame, before: date = date.max) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows known `before` a date that can be rated, with their scores and days, and all that are set aside."""
+    parts, aside, start = [], [], 0
+    for source in runs(raw_games.select(LISTED), "source"):  # one that has not changed is not cleaned again
+        worked_out, faulty = remembered(_worked_out, source)
+        parts.append(worked_out.filter(c("known_on") < before).with_columns(c("index") + start))
+        aside.append(faulty)
+        start += source.height
+    worked_out = pl.concat(parts)
     served = pl.all_horizontal((c(f"{s}_served") > 0) & (c(f"{s}_serves_won") <= c(f"{s}_served")) for s in SIDES)
     priced = market_probability(c("winner_odds"), c("loser_odds")).is_not_null() & (
         pl.min_horizontal("winner_odds", "loser_odds") > 1
     )
-    rows = rows.with_columns(
+    rows = raw_games.drop("file", "row", "problem")[worked_out["index"]].with_columns(worked_out.drop("index"))
+    return rows.with_columns(
         *for_both(lambda side: pl.when(served).then(f"{side}_served"), "served"),
         *for_both(lambda side: pl.when(priced).then(f"{side}_odds"), "odds"),
         # The scoreboard's surfaces are looked up once the other sources are linked.
         surface=pl.when(c("source") != "espn").then(c("surface").fill_null("hard")),
         best_of=c("best_of").fill_null(USUAL_FORMAT).cast(pl.Int8),
-    )
+        detailed_on="known_on",
+    ), pl.concat(aside)
+
+
+def _worked_out(listed: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    rows, faulty = split(listed.with_row_index(), FAULTS, MATCH)
+    rows = with_days(with_scores(with_own_ids(rows)))
     rows, repeats = split(rows, [Fault(pl.lit(_repeated(rows)), REPEAT)], MATCH)
-    return rows.drop("file", "row", "problem"), pl.concat([faulty, repeats])
+    return rows.select("event_id", "exact", "score", pl.exclude(LISTED)), pl.concat([faulty, repeats])
 
 
 def link_rows(raw_games: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -53,39 +71,33 @@ def link_rows(raw_games: pl.DataFrame) -> dict[str, pl.DataFrame]:
     rows, aside = clean(raw_games)
     linked = link_sources(rows)
     used = pl.concat([linked.matches.select("listing", match="listing"), linked.repeats])
+
+    def as_listed(found: pl.DataFrame, rows: pl.DataFrame = raw_games) -> pl.DataFrame:
+        found = found.sort("listing")
+        return rows[raw_games["listing"].search_sorted(found["listing"])].with_columns(found)
+
     return {
         "matches": linked.matches,
-        "listings": raw_games.select("listing", "file", "row").join(used, on="listing").sort("listing"),
-        "unlinked_odds": linked.unlinked.join(raw_games, on="listing").sort("listing"),
-        "results_aside": pl.concat(
-            [aside, listed(raw_games.join(linked.left_out, on="listing").sort("listing"), c("reason"), MATCH)]
-        ),
+        "listings": as_listed(used, raw_games.select("file", "row")),
+        "unlinked_odds": as_listed(linked.unlinked),
+        "results_aside": pl.concat([aside, listed(as_listed(linked.left_out), c("reason"), MATCH)]),
     }
 
 
 def _repeated(rows: pl.DataFrame) -> pl.Series:
     """A pair meets once in a round of an event. In a user's own list they may meet again, on another day or score."""
     own = c("source") == "plain"
-    keys = (
-        rows.with_row_index()
-        .sort("date", maintain_order=True)
-        .select(
-            "index",
-            repeated=~pl.struct(
-                "league",
-                "source",
-                "stage",
-                event=pl.when(~own).then("event_id"),
-                one=pl.min_horizontal("winner_id", "loser_id"),
-                two=pl.max_horizontal("winner_id", "loser_id"),
-                day=pl.when(own).then("date"),
-                result=pl.when(own | (c("round") == "RR")).then(pl.concat_str("winner_id", "score", ignore_nulls=True)),
-            )
-            .hash()
-            .is_first_distinct(),
-        )
-    )
-    return keys.sort("index")["repeated"]
+    keys = rows.select(
+        "league",
+        "source",
+        "stage",
+        event=pl.when(~own).then("event_id"),
+        pair=c("winner_id").hash() ^ c("loser_id").hash(),
+        day=pl.when(own).then("date"),
+        result=pl.when(own | (c("round") == "RR")).then(pl.struct("winner_id", "score").hash()),
+    ).hash_rows()
+    by_date = rows.select(pl.arg_sort_by("date", maintain_order=True)).to_series()
+    return pl.int_range(rows.height, eager=True).is_in(by_date.filter(~keys[by_date].is_first_distinct()).implode())
 
 
 def clean_fixtures(

@@ -25,7 +25,7 @@ def known_tables(
     raw_games: pl.DataFrame, fixtures: pl.DataFrame, draws: pl.DataFrame, as_of: date
 ) -> dict[str, pl.DataFrame]:
     """Sources are cut first and linked after, so that later rows cannot change who is who."""
-    linked = link_sources(clean(raw_games)[0].filter(c("known_on") < as_of))
+    linked = link_sources(clean(raw_games, before=as_of)[0])
     names = cache(lambda: current_names(linked.matches))
 
     @cache

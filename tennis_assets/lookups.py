@@ -22,10 +22,12 @@ TOURS = [league.name for league in SPORT.leagues]
 CHART_GAP_DAYS = 270  # a longer absence breaks the line
 HISTORY = """
     select own.league, own.date, own.event, round, surface, own.id, own.name, other.id opponent_id, other.name opponent,
-        own.won, score, finish, rating, rating_after, own.* exclude (league, date, event, id, name, won, listing)
+        own.won, score, finish, if(own.won, winner_rating, loser_rating) rating,
+        if(own.won, winner_rating_after, loser_rating_after) rating_after,
+        own.* exclude (league, date, event, id, name, won, listing)
     from tennis.elo own
     join tennis.elo other on other.listing = own.listing and other.won != own.won
-    join tennis.match_ratings ratings on ratings.listing = own.listing and ratings.id = own.id
+    join tennis.match_ratings ratings on ratings.listing = own.listing
     join tennis.known_matches played on played.listing = own.listing
     where year(own.date) = ? and list_contains(?, own.league)
     order by own.rowid

@@ -29,9 +29,10 @@ def as_names(spelled: pl.DataFrame, kind: str = "current player") -> Names:
 
 def current_names(matches: pl.DataFrame) -> Names:
     """Those who played in the last two years of one tour's matches."""
-    from tennis_assets.ratings.timeline import players_of
+    from tennis_assets.ratings.roster import profiles, roster
 
-    return as_names(spellings(players_of(matches.filter(c("known_on") > c("known_on").max() - CURRENT))))
+    recent = matches.filter(c("known_on") > c("known_on").max() - CURRENT)
+    return as_names(spellings(profiles(roster(recent)).sort("id")))
 
 
 def renown(names: Names, name: str) -> float:

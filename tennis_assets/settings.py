@@ -73,6 +73,20 @@ class Features:
     game_slope: float = setting(0.28, "Log-odds of a game for a unit of strength, as forecast.", 0)
     game_weight: float = setting(2.5, "A surprise in the share of games, beside one in the result.", 0)
     home_share: float = setting(0.35, "The share of an event's wild cards that marks its own country.", 0, 1)
+    home_days: float = setting(700.0, "Days over which an event's wild cards fade.", 1)
+    occasions: tuple[float, ...] = setting((-0.7, -0.3, 0.5), "Lower levels, qualifying, Masters; a Slam is 1.", -2, 2)
+    carpet_as_grass: float = setting(0.3, "How far carpet plays as grass, and not as a hard court.", 0, 1)
+    absence_days: float = setting(25.0, "The longest pause that costs no form in the filter.", 1, 700)
+    break_days: float = setting(20.0, "The longest pause that `absence` overlooks.", 1, 700)
+    loss_days: float = setting(7.0, "Days over which `recent_losses` fade.", 0.1)
+    workload_days: tuple[float, ...] = setting((3.0, 14.0, 60.0), "The same, for games twice and for matches.", 0.1)
+    practice_days: float = setting(30.0, "The same, for `surface_practice`.", 0.1)
+    experience_days: float = setting(1000.0, "The same, for experience of the tour and of a surface.", 0.1)
+    few_matches: float = setting(3.0, "Matches added to a player's count, for its log and for shares of it.", 0.1)
+    points_slope: float = setting(12.0, "The strength that a unit of serve and return rating stands for.", 0)
+    points_matches: float = setting(10.0, "A year's matches with statistics, for `points_rating` to count whole.", 0.1)
+    level_change: tuple[float, float] = setting((0.1, 1500.0), "For `level_change`.", 0.01)
+    rank_change: tuple[float, float] = setting((0.1, 180.0), "For `rank_change`.", 0.01)
     serve: tuple[float, float] = setting((5.0, 500.0), "For serve and return rates.", 0.1)
     speed: tuple[float, float] = setting((30.0, 1000.0), "For a venue's speed.", 0.1)
     leveller: tuple[float, float] = setting((30.0, 2500.0), "For playing up or down to opponents.", 0.1)
@@ -81,6 +95,18 @@ class Features:
     venue: tuple[float, float] = setting((3.0, 2000.0), "For `venue_record`.", 0.1)
     country_on_surface: tuple[float, float] = setting((30.0, 1500.0), "For `country_on_surface`.", 0.1)
     country_at_venue: tuple[float, float] = setting((10.0, 1500.0), "For `country_at_venue`.", 0.1)
+
+
+@dataclass(frozen=True)
+class Courts:
+    """The share of points that a server usually wins: the tour's, plus the surface's."""
+
+    atp: float = setting(0.63, "On the men's tour.", 0.4, 0.8)
+    wta: float = setting(0.56, "On the women's.", 0.4, 0.8)
+    hard: float = setting(0.008, "What a hard court adds.", -0.1, 0.1)
+    clay: float = setting(-0.017, "What clay adds.", -0.1, 0.1)
+    grass: float = setting(0.025, "What grass adds.", -0.1, 0.1)
+    carpet: float = setting(0.02, "What carpet adds.", -0.1, 0.1)
 
 
 @dataclass(frozen=True)
@@ -143,6 +169,7 @@ class Settings:
     features: Features = Features()
     champion: Fitting = Fitting()
     serve: Serve = Serve()
+    courts: Courts = Courts()
     sets: SetsByTour = SetsByTour()
     elo: Elo = Elo()
     trials: Trials = Trials()

@@ -12,13 +12,22 @@ SEASON = (pl.col("date") + pl.duration(days=7)).dt.year()
 """An event that starts in the last days of December opens the next season."""
 
 
-def appearances(matches: pl.DataFrame, *facts: str, keep: Sequence[str] = ()) -> pl.DataFrame:
+def appearances(
+    matches: pl.DataFrame, *facts: str, keep: Sequence[str] = (), where: pl.Expr | None = None
+) -> pl.DataFrame:
     """Two rows a match, in the same order and the winner's first, with `facts` under their bare names."""
     rows = pl.concat(
         matches.select(*keep, *(pl.col(f"{side}_{fact}").alias(fact) for fact in facts), won=side == "winner")
         for side in SIDES
     )
-    return rows[np.arange(2 * matches.height).reshape(2, -1).T.ravel()]
+    order = np.arange(rows.height, dtype=np.uint32).reshape(2, -1).T.ravel()
+    return rows[order if where is None else order[rows.select(where).to_series().to_numpy()[order]]]
+
+
+def numbers(matches: pl.DataFrame, ids: pl.Series) -> np.ndarray:
+    """Each side's place among `ids`, by [match, side]."""
+    places = pl.col("winner_id", "loser_id").cast(pl.Enum(ids)).to_physical().cast(pl.Int64)
+    return matches.select(places).to_numpy(order="c", writable=True)
 
 
 def for_both(expression: Callable[[str], pl.Expr], fact: str) -> list[pl.Expr]:
@@ -38,7 +47,7 @@ def by_side(fact: str) -> dict[str, pl.Expr]:
 def a_less_b(matches: pl.DataFrame, rows: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A function from values by [match, side] to side a's less side b's, for these rows."""
     sign = np.where(matches.select(A_WON).to_series().to_numpy()[rows], 1.0, -1.0)
-    return lambda values: (sign * (values[rows, 0].astype(float) - values[rows, 1])).astype(np.float32)
+    return lambda values: sign * np.subtract(*values.take(rows, axis=0).T, dtype=float)
 
 
 def pairings(matches: pl.DataFrame, *keep: str, **more: pl.Expr) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from functools import cache, lru_cache
 from typing import Any
 
@@ -13,11 +12,12 @@ from shared.evaluation import metrics
 from shared.ratings.tuning import Losses, Study, TooFewGamesError
 from tennis_assets import LAST_DEVELOPMENT_SEASON
 from tennis_assets.backtest.sets import log_losses, with_results
-from tennis_assets.champion import NEAR_THE_TOUR, describe, train
-from tennis_assets.matches.rounds import LOWER_LEVEL, QUALIFYING
+from tennis_assets.champion import labelled, train
+from tennis_assets.features.players import features, match_features
+from tennis_assets.matches.rounds import LOWER_LEVEL, NEAR_THE_TOUR, QUALIFYING
 from tennis_assets.ratings.conditions import Conditions
+from tennis_assets.ratings.run import Run
 from tennis_assets.ratings.serve import serving
-from tennis_assets.ratings.standings import Standings
 from tennis_assets.ratings.strength import LOG_ODDS, evidence, strength
 from tennis_assets.ratings.timeline import Timeline
 from tennis_assets.sets.matches import tallied, variation
@@ -29,6 +29,7 @@ c = pl.col
 TOURS = ("atp", "wta")
 WARM_UP_YEARS, SCORED_SEASONS = 2, 4
 LEVEL_SD, GAP_SD = 0.05, 0.14  # the usual errors
+SHARPENING = 1.1  # makes up for the usual doubt, so that a unit of strength keeps its meaning
 
 
 def filter_losses(matches: pl.DataFrame, through: int) -> Losses:
@@ -40,24 +41,25 @@ def filter_losses(matches: pl.DataFrame, through: int) -> Losses:
     importance = line.column(pl.when(warm & NEAR_THE_TOUR).then(weight).otherwise(0.0)).ravel()
     rows = np.flatnonzero(importance)
     importance = importance[rows] * len(rows) / importance[rows].sum()
-    seen = cache(lambda features: evidence(Conditions(line, features)))
+    seen = cache(lambda *sections: evidence(Conditions(line, *sections)))
 
     def losses(settings: Settings) -> np.ndarray:
-        rated = strength(seen(settings.features), getattr(settings.filter, league))
+        inputs = seen(settings.features, settings.courts)
+        rated = strength(inputs, getattr(settings.filter, league), line.carry)
         doubt = settings.features.doubt_from_variance * rated.variance[rows].sum(axis=1)
         gap = (rated.total[rows, 0] - rated.total[rows, 1]) / np.sqrt(1 + doubt)
-        return importance * np.logaddexp(0, -1.1 * LOG_ODDS * seen(settings.features).length[rows] * gap)
+        return importance * np.logaddexp(0, -SHARPENING * LOG_ODDS * inputs.length[rows] * gap)
 
     return losses
 
 
 def champion_losses(matches: pl.DataFrame, through: int) -> Losses:
     """The last development seasons' main-tour matches, each forecast by weights fitted on earlier ones."""
-    matches = matches.filter(through >= SEASON)
+    line = Timeline.of(matches.filter(through >= SEASON))
 
     @lru_cache(maxsize=2)
     def table(settings: Settings) -> pl.DataFrame:
-        return describe(Standings(matches, date(through + 1, 1, 1), settings))["features"]
+        return labelled(line.matches, match_features(line, features(Run(line, matches["league"][0], settings))))
 
     def losses(settings: Settings) -> np.ndarray:
         rows = _forecast(table(replace(settings, champion=Fitting())), through, settings.champion)
@@ -66,9 +68,9 @@ def champion_losses(matches: pl.DataFrame, through: int) -> Losses:
     return losses
 
 
-def _forecast(features: pl.DataFrame, through: int, fitting: Fitting) -> pl.DataFrame:
-    seasons = [features.filter("main_tour", season=year) for year in range(through - SCORED_SEASONS + 1, through + 1)]
-    earlier = [features.filter(c("season") < year) for year in range(through - SCORED_SEASONS + 1, through + 1)]
+def _forecast(table: pl.DataFrame, through: int, fitting: Fitting) -> pl.DataFrame:
+    seasons = [table.filter("main_tour", season=year) for year in range(through - SCORED_SEASONS + 1, through + 1)]
+    earlier = [table.filter(c("season") < year) for year in range(through - SCORED_SEASONS + 1, through + 1)]
     return pl.concat(
         own.with_columns(p_a=train(past, fitting).predict(own)) for own, past in zip(seasons, earlier, strict=True)
     )
@@ -80,19 +82,20 @@ def serve_losses(matches: pl.DataFrame, through: int) -> Losses:
     recent = SEASON.is_between(through - SCORED_SEASONS + 1, through)
     rows = np.flatnonzero(line.column(NEAR_THE_TOUR & recent & c("winner_served").is_not_null()))
     won = (line.sides("serves_won") / line.sides("served"))[rows]
-    conditions = cache(lambda features: Conditions(line, features))
+    conditions = lru_cache(2)(lambda *sections: Conditions(line, *sections))
 
     def losses(settings: Settings) -> np.ndarray:
-        serve, returns, _, level = (values[rows] for values in serving(conditions(settings.features), settings.serve))
+        rated = serving(conditions(settings.features, settings.courts), settings.serve)
+        serve, returns, _, level = (values[rows] for values in rated)
         gap = (serve + returns - won) @ [1, -1]
         return (((level.sum(axis=1) - won.mean(axis=1)) / LEVEL_SD) ** 2 + (gap / GAP_SD) ** 2) / 2
 
     return losses
 
 
-def sets_losses(features: pl.DataFrame, matches: pl.DataFrame, through: int) -> Losses:
+def sets_losses(table: pl.DataFrame, matches: pl.DataFrame, through: int) -> Losses:
     """Log loss on the score in sets, plus that on the total of games."""
-    played = cache(lambda fitting: with_results(_forecast(features, through, fitting), matches))
+    played = cache(lambda fitting: with_results(_forecast(table, through, fitting), matches))
 
     def losses(settings: Settings) -> np.ndarray:
         rows = played(settings.champion).with_columns(**variation(getattr(settings.sets, matches["league"][0])))
@@ -122,6 +125,7 @@ def _study(
 STUDIES = (
     *(_study(f"filter-{tour}", tour, [f"filter.{tour}.*"], ["known_matches"], filter_losses) for tour in TOURS),
     _study("champion", "atp", ["features.*", "champion.*"], ["known_matches"], champion_losses),
-    _study("serve", "atp", ["serve.*"], ["known_matches"], serve_losses, measure="half squared error"),
+    _study("serve", "atp", ["serve.*", "courts.[!w]*"], ["known_matches"], serve_losses, "half squared error"),
+    _study("serve-wta", "wta", ["courts.wta"], ["known_matches"], serve_losses, "half squared error"),
     *(_study(f"sets-{tour}", tour, [f"sets.{tour}.*"], ["features", "known_matches"], sets_losses) for tour in TOURS),
 )

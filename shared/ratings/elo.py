@@ -33,12 +33,14 @@ def elo(
     shift_above: float = -np.inf,
     initial: float = 1500.0,
     scale: float = 400.0,
+    ratings: np.ndarray | None = None,
 ) -> EloRun:
     """Rate competitors numbered from 0. `score` is side a's share of the game, or NaN if it is not played.
 
     Every ArrayLike setting is one number, or one for each game. Before a game a rating keeps `keep` of its distance
     from `initial` and then, if it is over `shift_above`, moves by `shift` for good. `advantage` is side a's, for that
-    game only. To update once per set, score the share of sets and multiply K by their number.
+    game only. To update once per set, score the share of sets and multiply K by their number. To go on from
+    earlier games, pass their `ratings` by competitor, which are changed in place.
 
     >>> elo([0], [1], [1.0]).final.tolist()
     [1510.0, 1490.0]
@@ -46,7 +48,10 @@ def elo(
     first, second = np.asarray(a, dtype=np.int64), np.asarray(b, dtype=np.int64)
     if first.shape != second.shape or min(first.min(initial=0), second.min(initial=0)) < 0:
         raise ValueError("a and b must be equally long, and number competitors from 0")
-    ratings = np.full(max(first.max(initial=-1), second.max(initial=-1)) + 1, float(initial))
+    competitors = max(first.max(initial=-1), second.max(initial=-1)) + 1
+    ratings = np.full(competitors, float(initial)) if ratings is None else ratings
+    if len(ratings) < competitors:
+        raise ValueError("ratings must have a place for every competitor")
     settings = (score, k, k if k_b is None else k_b, advantage, keep_a, keep_b, shift_a, shift_b)
     per_game = (np.broadcast_to(np.asarray(setting, dtype=np.float64), first.shape) for setting in settings)
     out = np.empty((5, len(first)))

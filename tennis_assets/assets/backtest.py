@@ -20,37 +20,33 @@ def market(known_matches: Frame) -> Frame:
     return priced.with_columns(a_price="a_odds", b_price="b_odds", p_market=p_market)
 
 
-@graph.table(tables.EloFeatures, "backtest")
-def elo_features(
-    known_matches: Frame,
-    league: str,
-    tracker: Tracker,
-    elo_settings: settings.Elo,
-    features_settings: settings.Features,
-    trials_settings: settings.Trials,
-) -> Frame:
-    """The published method's features, with Elo's settings tuned on the development seasons."""
-    from tennis_assets.backtest.comparison import tuned_elo
-    from tennis_assets.backtest.elo_features import elo_feature_table
-
-    tuned = tuned_elo(tracker, league, known_matches, elo_settings, trials_settings.elo)
-    return elo_feature_table(known_matches, tuned, features_settings)
-
-
-@graph.table(Backtest, "backtest")
+@graph.tables("backtest", backtest=Backtest, elo_features=tables.EloFeatures)
 def backtest(
+    known_matches: Frame,
     features: Frame,
-    elo_features: Frame,
     league: str,
     tracker: Tracker,
     champion_settings: settings.Fitting,
+    features_settings: settings.Features,
+    courts_settings: settings.Courts,
+    elo_settings: settings.Elo,
     trials_settings: settings.Trials,
-) -> Frame:
+) -> dict[str, Frame | None]:
     """Every model's forecasts of the main-tour matches after the development seasons."""
-    from tennis_assets.backtest.comparison import Comparison
+    from tennis_assets.backtest.comparison import compare
 
-    rows = Comparison(tracker, league, features, elo_features, trials_settings.challengers).rows(champion_settings)
-    return pl.concat([Backtest.create_empty(), *rows], how="diagonal_relaxed")
+    chosen = settings.Settings(
+        champion=champion_settings,
+        features=features_settings,
+        courts=courts_settings,
+        elo=elo_settings,
+        trials=trials_settings,
+    )
+    rows, elo_features = compare(tracker, league, known_matches, features, chosen)
+    return {
+        "backtest": pl.concat([Backtest.create_empty(), *rows], how="diagonal_relaxed"),
+        "elo_features": elo_features,
+    }
 
 
 @graph.table(tables.Staking, "backtest")

@@ -45,21 +45,22 @@ def player_ratings(
     filter_settings: settings.Filters,
     features_settings: settings.Features,
     serve_settings: settings.Serve,
+    courts_settings: settings.Courts,
     sets_settings: settings.SetsByTour,
 ) -> dict[str, Frame]:
-    """One pass of the champion's filter, through every match and on to the edition's date."""
+    """The champion's filter, through every match and on to the edition's date."""
     from tennis_assets.champion import describe, rivalries
     from tennis_assets.ratings.standings import Standings
     from tennis_assets.sets.matches import variation
 
-    chosen = settings.Settings(filter_settings, features_settings, serve=serve_settings)
+    chosen = settings.Settings(filter_settings, features_settings, serve=serve_settings, courts=courts_settings)
     standings = Standings(known_matches, as_of, chosen, known_fixtures.filter(SOUND))
     described = describe(standings)
     serving = standings.serve_ratings().with_columns(described["player_features"]["doubt"])
     before = standings.week_ago.rename({"rating": "rating_week_ago"})
     return described | {
         "serve_ratings": serving.with_columns(**variation(getattr(sets_settings, league), sides=1)),
-        "match_ratings": standings.match_ratings,
+        "match_ratings": standings.by_match,
         "rivalries": rivalries(standings),
         "players": standings.players.join(before, on="id", how="left", maintain_order="left"),
         "rating_history": standings.rating_history(),
@@ -72,7 +73,7 @@ def champion(features: Frame, league: str, as_of: date, tracker: Tracker, champi
     """The weights of the features, fitted on earlier seasons."""
     from tennis_assets.champion import report, train
 
-    earlier = features.filter(pl.col("season") < as_of.year)
+    earlier = features.drop("listing").filter(pl.col("season") < as_of.year)  # row numbers shift as files grow
     fit, describe = partial(train, fitting=champion_settings), partial(report, table=earlier, fitting=champion_settings)
     return tracker.fit("champion", league, fit, earlier, params=champion_settings, report=describe)
 

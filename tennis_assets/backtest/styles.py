@@ -18,7 +18,7 @@ def styles(conditions: Conditions) -> np.ndarray:
     """
     line = conditions.timeline
     aces = line.sides("aces") / line.sides("served") - 0.05
-    profiles = np.stack([conditions.serving, conditions.returning, conditions.usual(aces)], axis=-1)
+    profiles = np.stack([conditions.serving, conditions.returning, conditions.usual("aces", aces)], axis=-1)
     known = conditions.serving != 0
     year = np.broadcast_to(line.column(pl.col("date").dt.year()), known.shape)
     style = np.full(known.shape, UNKNOWN)

@@ -1,6 +1,7 @@
 """Which tournament a row belongs to, where its id is reused, is a copy's, or comes from a bare schedule."""
 
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from tennis_assets.matches.rounds import MAIN_TOUR
 c = pl.col
 
 LONGEST_EVENT = 21  # days, with its qualifying
+THREE_YEARS = timedelta(days=1100)
 SAME_WEEKS = 30  # days by which an event can move in the calendar
 USUAL_CALENDAR = {"clay": ((401, 607), (713, 726)), "grass": ((608, 712),)}  # month and day; else hard
 
@@ -28,9 +30,20 @@ def asked_venue(names: pl.Series) -> pl.Series:
 
 def tournaments(matches: pl.DataFrame) -> pl.DataFrame:
     """Each main-tour event of the last three years, as it was last played."""
-    played = matches.filter(MAIN_TOUR, c("source") != "plain", c("date") > c("date").max() - pl.duration(days=1100))
+    played = matches.filter(MAIN_TOUR, c("source") != "plain", c("date") > c("date").max() - THREE_YEARS)
     played = played.select("event", "surface", "best_of", venue=asked_venue(played["event"])).drop_nulls()
     return played.group_by("venue").agg(c("event", "surface").last(), c("best_of").tail(5).max()).sort("venue")
+
+
+def runs(rows: pl.DataFrame, column: str) -> list[pl.DataFrame]:
+    """The stretches of rows with one value in `column`, uncopied. No rows are one stretch."""
+    ends = rows[column].rle().struct.field("len").cum_sum().to_list() or [0]
+    return [rows[start:end] for start, end in pairwise([0, *ends])]
+
+
+def starts_run(columns: list[str]) -> pl.Expr:
+    """True for a row that differs in these from the one above. Files list the matches of a round together."""
+    return pl.any_horizontal(c(columns).ne_missing(c(columns).shift()))
 
 
 def with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
@@ -38,8 +51,8 @@ def with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
     id_, listed = ["league", "source", "event_id"], ["league", "source", "event_id", "event", "date"]
     days = (c("date").max() - c("date").min()).dt.total_days()
     suspect = ((c("event").n_unique() > 1) | (days > LONGEST_EVENT)).over(id_)
-    entries = rows.filter(c("source").is_in(["sackmann", "tennismylife"])).select(listed).unique(maintain_order=True)
-    entries = entries.filter(suspect).sort("date", maintain_order=True)
+    entries = rows.select(listed).filter(starts_run(listed), c("source").is_in(["sackmann", "tennismylife"]))
+    entries = entries.unique(maintain_order=True).filter(suspect).sort("date", maintain_order=True)
     if entries.is_empty():
         return rows
     seen: dict[tuple[str, ...], list[tuple[set[str], date, str]]] = {}
@@ -55,27 +68,28 @@ def with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
             own = f"{event_id}-{slug(event or '')}-{day:%m%d}" if earlier else event_id
             earlier.append((name, day, own))
         ids.append(own)
-    named = rows.join(entries.with_columns(own=pl.Series(ids)), listed, "left", maintain_order="left", nulls_equal=True)
-    return named.with_columns(event_id=pl.coalesce("own", "event_id")).drop("own")
+    entries = entries.with_columns(own=pl.Series(ids))
+    named = rows.select(listed).join(entries, listed, "left", maintain_order="left", nulls_equal=True)
+    return rows.with_columns(event_id=pl.coalesce(named["own"], "event_id"))
 
 
 def copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """One source's rows that list an earlier event's match again under another id: `listing` and the `original`.
+    """One source's rows that list an earlier event's match again under another id: their `index` and the `original`.
 
     Two players can repeat a score a week later, but not on the same date, and not along with other pairs.
     """
     match = ["winner_id", "loser_id", "round", "score"]
-    rows = rows.select("listing", "event_id", "event", "date", *match).filter(pl.struct(match).hash().is_duplicated())
-    rows = rows.sort("date", "listing").with_row_index()
+    alike = rows[match].hash_rows().is_duplicated()
+    rows = rows.select("event_id", "event", "date", *match).with_row_index().filter(alike)
+    rows = rows.sort("date", "index").with_row_index("turn")
     days = (c("date") - c("date_first")).dt.total_days()
     pairs = rows.join(rows, on=match, suffix="_first", nulls_equal=True).filter(
-        c("index") > c("index_first"), c("event_id") != c("event_id_first"), days <= LONGEST_EVENT
+        c("turn") > c("turn_first"), c("event_id") != c("event_id_first"), days <= LONGEST_EVENT
     )
     scored = c("score").count().over("event_id", "event_id_first")
-    pairs = pairs.filter((scored >= 3) | ((days == 0) & (scored > 0))).sort("index", "index_first")
-    return pairs.unique("listing", keep="first").select(
-        "listing", original=pl.coalesce("event_first", "event_id_first")
-    )
+    pairs = pairs.filter((scored >= 3) | ((days == 0) & (scored > 0))).sort("turn", "turn_first")
+    pairs = pairs.unique("index", keep="first", maintain_order=True)
+    return pairs.select("index", original=pl.coalesce("event_first", "event_id_first"))
 
 
 def with_venues(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
@@ -125,4 +139,5 @@ def with_venues(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
             surface=pl.coalesce("surface", "known_surface", *usual, pl.lit("hard")),
         )
         .select(rows.columns)
+        .cast(rows.schema)
     )

@@ -1,12 +1,12 @@
 """Decide which known player a source's player is, without ever guessing between namesakes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
-from tennis_assets.matches.names import BY_NAME, parse_name, slug
+from tennis_assets.matches.names import BY_NAME, by_value, loose_keys, parse_name, slug
 from tennis_assets.sides import SIDES, appearances
 
 c = pl.col
@@ -30,12 +30,14 @@ class Person(NamedTuple):
     matches: int
 
 
-def people(matches: pl.DataFrame) -> list[Person]:
-    """Everyone in `matches`, sorted by id."""
-    year = 1970 + c("date").cast(pl.Int32) / 365.25
+def people(matches: pl.DataFrame, only: pl.Series | None = None) -> list[Person]:
+    """Everyone in `matches`, or `only` those ids, sorted by id."""
+    dated = matches.with_columns(year=1970 + c("date").cast(pl.Int32) / 365.25)
+    wanted = None if only is None else c("id").is_in(only.implode())
+    year = c("year")
     return [
         Person(*row)
-        for row in appearances(matches, "id", "name", "country", "age", "rank", keep=["date"])
+        for row in appearances(dated, "id", "name", "country", "age", "rank", keep=["year"], where=wanted)
         .group_by("id")
         .agg(
             c("name").first(),
@@ -52,7 +54,7 @@ def people(matches: pl.DataFrame) -> list[Person]:
 
 
 def with_ids(matches: pl.DataFrame, ids: dict[str, str]) -> pl.DataFrame:
-    return matches.with_columns(c(f"{side}_id").replace(ids) for side in SIDES) if ids else matches
+    return matches.with_columns(c("winner_id", "loser_id").replace(ids)) if ids else matches
 
 
 def refiled(matches: pl.DataFrame) -> pl.DataFrame:
@@ -77,14 +79,16 @@ def refiled(matches: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
+def second_ids(matches: pl.DataFrame) -> dict[str, str]:
     """One source's spare ids, each mapped to the player's main one.
 
     An id is spare if it repeats another's name, country and birth date, or if it was made up for a row that gave none.
     A name of three words or more is rare enough to do without the birth date.
     """
+    named = appearances(matches, "id", "name").group_by("id").first()
+    shared = named.filter(by_value(c("name"), lambda names: pl.Series(map(slug, names))).is_duplicated())["id"]
     namesakes = defaultdict(list)
-    for person in everyone:
+    for person in people(matches, only=shared):
         namesakes[slug(person.name)].append(person)
     ids = {}
     for group in namesakes.values():
@@ -99,25 +103,18 @@ def second_ids(everyone: Iterable[Person]) -> dict[str, str]:
     return ids
 
 
-def suspects(newcomers: Iterable[Person], known: Iterable[Person]) -> dict[str, list[Person]]:
+def suspects(newcomers: list[Person], known: Iterable[Person]) -> dict[str, list[Person]]:
     """For each newcomer's id, the known players with a similar name."""
-    by_key = defaultdict(list)
+    by_key: dict[str, list[Person]] = {key: [] for person in newcomers for key in loose_keys(person.name)}
     for person in known:
-        for key in parse_name(person.name).keys:
+        for key in filter(by_key.__contains__, loose_keys(person.name)):
             by_key[key].append(person)
-    return {
-        person.id: sorted({other for key in parse_name(person.name).keys for other in by_key.get(key, ())})
-        for person in newcomers
-    }
+    return {who.id: sorted({other for key in loose_keys(who.name) for other in by_key[key]}) for who in newcomers}
 
 
-def by_votes(votes: Iterable[tuple[str, str]]) -> dict[str, str]:
+def by_votes(votes: pl.DataFrame) -> dict[str, str]:
     """Map each source id to the known id that a clear majority of its linked matches point to."""
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for theirs, ours in votes:
-        tallies[theirs][ours] += 1
-    leaders = {theirs: tally.most_common(1)[0] for theirs, tally in tallies.items()}
-    return {theirs: ours for theirs, (ours, count) in leaders.items() if count > 2 / 3 * tallies[theirs].total()}
+    return dict(votes.filter(c("len") > 2 / 3 * c("len").sum().over("theirs")).select("theirs", "ours").rows())
 
 
 def by_name(person: Person, candidates: Iterable[Person], taken: set[str]) -> str | None:

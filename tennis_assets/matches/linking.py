@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from shared.memo import remembered
 from tennis_assets.matches import events, identity
+from tennis_assets.matches.names import by_value
 from tennis_assets.matches.rounds import QUALIFYING, STAGES
 from tennis_assets.matches.timing import in_order_of_play
 from tennis_assets.sides import SIDES, for_both
@@ -20,6 +22,8 @@ SOURCES = ("sackmann", "tennismylife", "oncourt", "plain", "tennis_data", "espn"
 SLACK_DAYS = 3  # sources disagree on match days, and an event can start before its listed date
 SEASON = "@"  # `Jones E.` may be another player in another year, so such names are identified season by season
 STRAY = "a more trusted source has its whole event, without this match"
+COPY = "it copies a match of another event, "
+IDENTIFYING = ("event_id", "event", "date", "round", "score", "^(winner|loser)_(id|name|country|age|rank)$")
 ONE_PLAYER = "both of its names are taken for one player"
 
 
@@ -46,12 +50,9 @@ def link_sources(listings: pl.DataFrame) -> Linked:
             rows = identity.refiled(rows)
         if source == "espn":
             rows = events.with_venues(rows, known)
-        if source != "tennis_data":
-            rows = identity.with_ids(rows, identity.second_ids(identity.people(rows)))
-        if source != "plain":
-            copies = events.copies(rows)
-            left_out.append(copies.select("listing", reason="it copies a match of another event, " + c("original")))
-            rows = rows.join(copies, on="listing", how="anti", maintain_order="left")
+        spare_ids, copies = remembered(_spares, rows.select(IDENTIFYING), source)  # an archive's are found only once
+        left_out.append(copies.select(listing=rows["listing"][copies["index"]], reason=COPY + c("original")))
+        rows = identity.with_ids(rows, spare_ids).filter(~pl.int_range(pl.len()).is_in(copies["index"].implode()))
         if known.is_empty():
             known = rows
             continue
@@ -65,6 +66,12 @@ def link_sources(listings: pl.DataFrame) -> Linked:
     return Linked(in_order_of_play(known), pl.concat(unlinked), pl.concat(repeats), pl.concat(left_out), ids)
 
 
+def _spares(rows: pl.DataFrame, source: str) -> tuple[dict[str, str], pl.DataFrame]:
+    """One source's second ids, and its copies of its own rows."""
+    ids = {} if source == "tennis_data" else identity.second_ids(rows)
+    return ids, events.copies(rows.clear() if source == "plain" else identity.with_ids(rows, ids))
+
+
 def _add_source(
     known: pl.DataFrame, rows: pl.DataFrame, by_season: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, dict[str, str]]:
@@ -72,7 +79,9 @@ def _add_source(
         rows = rows.with_columns(for_both(lambda s: c(f"{s}_id") + SEASON + c("date").dt.strftime("%Y"), "id"))
     newcomers, everyone = identity.people(rows), identity.people(known)
     suspects = identity.suspects(newcomers, everyone)
-    theirs, ours = _brief(rows), _both_ways(_brief(known), rows)
+    theirs = _both_ways(_brief(rows))
+    covered = c("latest") >= rows["date"].min(), c("earliest") <= rows["known_on"].max()
+    ours = _brief(known).filter(covered).rename(lambda name: f"our_{name}")
 
     links = _same_players(theirs, ours, [(who, other.id) for who, others in suspects.items() for other in others])
     links = pl.concat([links, _same_score(*_unlinked(theirs, ours, links), links)])
@@ -101,13 +110,11 @@ def _brief(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _both_ways(ours: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """Known matches of the period that `rows` cover, either way round, since sources can disagree on the winner."""
-    ours = ours.filter(c("latest") >= rows["date"].min(), c("earliest") <= rows["known_on"].max())
-    mirrored = c("score").str.replace_all(r"(\d+)-(\d+)", "${2}-${1}")
-    return pl.concat(
-        [ours.with_columns(swapped=False), ours.with_columns(one="two", two="one", score=mirrored, swapped=True)]
-    ).rename(lambda name: f"our_{name}")
+def _both_ways(theirs: pl.DataFrame) -> pl.DataFrame:
+    """Each row either way round, since sources can disagree on the winner."""
+    mirrored = by_value(c("score"), lambda scores: scores.str.replace_all(r"(\d+)-(\d+)", "${2}-${1}"))
+    swapped = theirs.with_columns(one="two", two="one", score=mirrored, swapped=True)
+    return pl.concat([theirs.with_columns(swapped=False), swapped])
 
 
 def _same_players(theirs: pl.DataFrame, ours: pl.DataFrame, maybe: list[tuple[str, str]]) -> pl.DataFrame:
@@ -121,8 +128,7 @@ def _same_players(theirs: pl.DataFrame, ours: pl.DataFrame, maybe: list[tuple[st
 def _same_score(theirs: pl.DataFrame, ours: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     """Within linked events, link on one identified player and the score. This finds players who changed their names."""
     ids = identity.by_votes(_votes(links))
-    theirs = theirs.join(links.select("event_id", "our_event_id").unique(), on="event_id")
-    ours = ours.filter(~c("our_swapped"))
+    theirs = theirs.filter(~c("swapped")).join(links.select("event_id", "our_event_id").unique(), on="event_id")
     pairs = [
         theirs.filter(~c(other).is_in(list(ids)))
         .with_columns(c(side).replace_strict(ids, default=None, return_dtype=pl.String).alias(f"our_{side}"))
@@ -138,11 +144,11 @@ def _best(pairs: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.filter(
         c("day").is_between("our_earliest", "our_latest") | c("our_day").is_between("earliest", "latest"),
         c("qualifying") == c("our_qualifying"),
-    ).sort(c("score").ne_missing(c("our_score")), (c("day") - c("our_day")).abs(), "listing", "our_listing")
+    ).sort(c("score").ne_missing(c("our_score")), (c("day") - c("our_day")).abs(), "listing", "our_listing", "swapped")
     return (
         pairs.filter(c("listing").is_first_distinct())
         .filter(c("our_listing").is_first_distinct())
-        .select("listing", "our_listing", "our_swapped", "event_id", "our_event_id", "one", "our_one", "two", "our_two")
+        .select("listing", "our_listing", "swapped", "event_id", "our_event_id", "one", "our_one", "two", "our_two")
     )
 
 
@@ -150,15 +156,17 @@ def _unlinked(theirs: pl.DataFrame, ours: pl.DataFrame, links: pl.DataFrame) -> 
     return theirs.join(links, on="listing", how="anti"), ours.join(links, on="our_listing", how="anti")
 
 
-def _votes(links: pl.DataFrame) -> list[tuple[str, str]]:
-    return links.select("one", "our_one").rows() + links.select("two", "our_two").rows()
+def _votes(links: pl.DataFrame) -> pl.DataFrame:
+    """How many links take each source id for each known one."""
+    sides = pl.concat(links.select(theirs=side, ours=f"our_{side}") for side in ("one", "two"))
+    return sides.group_by("theirs", "ours", maintain_order=True).len()
 
 
 def _identify(
     newcomers: list[identity.Person],
     everyone: list[identity.Person],
     suspects: dict[str, list[identity.Person]],
-    votes: list[tuple[str, str]],
+    votes: pl.DataFrame,
     by_season: bool,
 ) -> dict[str, str]:
     """An id for every newcomer: by linked matches, else by the same name's links in nearby seasons, else by name."""
@@ -166,7 +174,7 @@ def _identify(
     taken = set() if by_season else set(ids.values())
     known = {person.id: person for person in everyone}
     linked_before = defaultdict(set)
-    for who, linked in set(votes) if by_season else ():
+    for who, linked, _ in votes.rows() if by_season else ():
         name, season = who.rsplit(SEASON, 1)
         for year in range(int(season) - 2, int(season) + 3):
             linked_before[f"{name}{SEASON}{year}"].add(known[linked])
@@ -193,7 +201,8 @@ def _into_known_events(left_over: pl.DataFrame, known: pl.DataFrame, links: pl.D
 
     A main-draw row that is missing from an event whose final is known is a faulty repeat, not a further match.
     """
-    ours = known.group_by(our_event_id="event_id").agg(our_event=c("event").first(), over=(c("round") == "F").any())
+    ours = known.select("event", our_event_id="event_id", over=c("round") == "F")
+    ours = ours.group_by("our_event_id").agg(c("over").any(), our_event=c("event").first())
     likeliest = (
         links.group_by("event_id", "our_event_id").len().sort("len", "our_event_id").unique("event_id", keep="last")
     )
@@ -208,15 +217,16 @@ def _into_known_events(left_over: pl.DataFrame, known: pl.DataFrame, links: pl.D
 def _enriched(known: pl.DataFrame, rows: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     """Known matches, with the day and the odds of the rows that repeat them."""
     other = dict(zip(SIDES, reversed(SIDES), strict=True))
-    lent = links.join(rows, on="listing").select(
-        *for_both(lambda s: pl.when("our_swapped").then(f"{other[s]}_odds").otherwise(f"{s}_odds"), "lent"),
+    lent = links.select("listing", "our_listing", "swapped").join(rows, on="listing")
+    lent = lent.select(
+        *for_both(lambda s: pl.when("swapped").then(f"{other[s]}_odds").otherwise(f"{s}_odds"), "lent"),
         listing="our_listing",
         lent_day=pl.when("exact").then("day"),
         lent_details=pl.when("exact", c("winner_served").is_not_null()).then("day"),
     )
     dated = ~c("exact") & c("lent_day").is_not_null()
     return (
-        known.join(lent, on="listing", how="left", maintain_order="left")
+        known.with_columns(known.select("listing").join(lent, on="listing", how="left", maintain_order="left"))
         .with_columns(
             *for_both(lambda side: pl.coalesce(f"{side}_odds", f"{side}_lent"), "odds"),
             day=pl.when(dated).then("lent_day").otherwise("day"),

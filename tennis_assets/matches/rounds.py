@@ -19,3 +19,7 @@ LOWER_LEVEL = c("level").is_in(["challenger", "itf"])
 TEAM_OR_FRIENDLY = c("level").is_in(["team", "exhibition"])
 MAIN_TOUR = ~(LOWER_LEVEL | TEAM_OR_FRIENDLY | QUALIFYING)
 SLAM = (c("level") == "slam") & ~QUALIFYING
+# Matches between players far below the tour move ratings, but say little about the weights that suit the tour.
+NEAR_RANK = 350
+_NEAR = (c("level") != "itf") | ((c("winner_rank") < NEAR_RANK) & (c("loser_rank") < NEAR_RANK))
+NEAR_THE_TOUR = (c("finish") == "completed") & (~LOWER_LEVEL | (~QUALIFYING & _NEAR)).fill_null(False)

@@ -50,12 +50,9 @@ def _games(bracketed: bool, a: int, b: int) -> tuple[int, int]:
 
 def with_scores(rows: pl.DataFrame) -> pl.DataFrame:
     """Replace `score` by its plain form, and add the finish and the counts of sets and games."""
-    lines = rows["score"].fill_null("").unique()
-    types = [pl.String, pl.String, pl.Int8, pl.Int8, pl.Int16, pl.Int16]
-    parsed = pl.DataFrame(list(map(parse_score, lines)), dict(zip(Score._fields, types, strict=True)), orient="row")
-    return (
-        rows.with_columns(line=pl.col("score").fill_null(""))
-        .drop("score")
-        .join(parsed.with_columns(line=lines), on="line", maintain_order="left")
-        .drop("line")
-    )
+    lines = rows["score"].fill_null("")
+    written = lines.unique()
+    types = [pl.String, pl.Categorical, pl.Int8, pl.Int8, pl.Int16, pl.Int16]
+    scores = map(parse_score, written.str.replace_all(r"\(\d+\)", ""))  # without tiebreak points, few are distinct
+    parsed = pl.DataFrame(list(scores), dict(zip(Score._fields, types, strict=True)), orient="row")
+    return rows.with_columns(parsed[lines.cast(pl.Enum(written)).to_physical()])

@@ -8,27 +8,28 @@ import polars as pl
 
 from tennis_assets.matches.events import venue
 from tennis_assets.matches.rounds import LOWER_LEVEL, QUALIFYING
-from tennis_assets.ratings.ledger import fading_ratio, fading_sum, joint_key, previous, settled_ratio
+from tennis_assets.ratings.ledger import UNSETTLED_DAYS, joint_key
 from tennis_assets.ratings.timeline import Timeline
-from tennis_assets.settings import Features
+from tennis_assets.settings import Courts, Features
 from tennis_assets.sides import SIDES
 
 c = pl.col
 
-USUAL_SERVE = {"atp": 0.63, "wta": 0.56}  # the share of points that a server wins
-SURFACE_SERVE = {"hard": 0.008, "clay": -0.017, "grass": 0.025, "carpet": 0.02}
 SPEED_UNIT = 0.012
 UNRANKED = 1700
+LONGEST_ABSENCE = 700  # days, beyond which it makes no difference
+BEST_OF_FIVE = 1.25  # the log-odds of a close match grow by this when it needs three sets rather than two
 
 
 @dataclass(frozen=True)
 class Conditions:
     timeline: Timeline
-    settings: Features
+    settings: Features = Features()
+    courts: Courts = Courts()
 
     @cached_property
     def venue(self) -> np.ndarray:
-        return self.timeline.key(pl.lit(venue(self.timeline.matches["event"])))
+        return self.timeline.key(venue(self.timeline.matches["event"]))
 
     @cached_property
     def surface(self) -> np.ndarray:
@@ -38,9 +39,14 @@ class Conditions:
         return self.timeline.column(c("surface") == surface).astype(float)
 
     @cached_property
+    def length(self) -> np.ndarray:
+        return np.where(self.timeline.column(c("best_of") == 5), BEST_OF_FIVE, 1.0)
+
+    @cached_property
     def country(self) -> np.ndarray:
         """0 where it is unknown."""
-        return self.timeline.trait(c("country").rank("dense").fill_null(0).cast(pl.Int64))
+        number = c("country").cast(pl.String).hash().reinterpret(signed=True)
+        return self.timeline.trait(number * c("country").is_not_null())
 
     def entered_as(self, *codes: str) -> np.ndarray:
         entries = (c(f"{side}_entry").is_in(codes).fill_null(False) for side in SIDES)
@@ -49,54 +55,48 @@ class Conditions:
     @cached_property
     def at_home(self) -> np.ndarray:
         """No source names the host country, but a tournament gives most of its wild cards to its own players."""
-        day, wild = self.timeline.day, self.entered_as("WC")
-        from_own_country, from_anywhere = (
-            fading_sum(counts, previous(key, np.ones(1)), day, 700)
-            for key, counts in (
-                (joint_key(self.venue, self.country), wild + wild[:, ::-1] * (self.country == self.country[:, ::-1])),
-                (self.venue, wild + wild[:, ::-1]),
-            )
-        )
+        line, country, days, wild = self.timeline, self.country, self.settings.home_days, self.entered_as("WC")
+        compatriots = line.ledger("own wild cards", joint_key(self.venue, country), True)
+        from_own_country = compatriots.total(wild + wild[:, ::-1] * (country == country[:, ::-1]), days)
+        from_anywhere = line.ledger("wild cards", self.venue, True).total(wild + wild[:, ::-1], days)
         share = (from_own_country + wild / 2) / (from_anywhere + 0.5 + wild / 2)
-        return ((share > self.settings.home_share) & (self.country > 0)).astype(float)
+        return ((share > self.settings.home_share) & (country != 0)).astype(float)
+
+    def usual_serve(self, column: str) -> np.ndarray:
+        """The part of the usual share of service points that comes with each match's `league` or `surface`."""
+        return self.timeline.column(c(column).replace_strict(vars(self.courts), return_dtype=pl.Float64))
 
     @cached_property
     def served(self) -> np.ndarray:
         """The share of service points won in this match, above the tour's usual."""
-        usual = self.timeline.column(c("league").replace_strict(USUAL_SERVE, default=0.6))
-        return self.timeline.sides("serves_won") / self.timeline.sides("served") - usual
+        return self.timeline.sides("serves_won") / self.timeline.sides("served") - self.usual_serve("league")
 
-    def usual(self, values: np.ndarray) -> np.ndarray:
+    def usual(self, name: str, values: np.ndarray) -> np.ndarray:
         """Each side's recent mean of a serve statistic, shrunk towards 0."""
-        return fading_ratio(
-            values, np.isfinite(values), self.timeline.previous, self.timeline.day, *self.settings.serve
-        )
+        return self.timeline.earlier(name).mean(values, np.isfinite(values), *self.settings.serve)
 
     @cached_property
     def serving(self) -> np.ndarray:
-        return self.usual(self.served)
+        return self.usual("serving", self.served)
 
     @cached_property
     def returning(self) -> np.ndarray:
-        return self.usual(-self.served[:, ::-1])
+        return self.usual("returning", -self.served[:, ::-1])
 
     @cached_property
     def speed(self) -> np.ndarray:
         """How much more often servers have won at this venue than these players do on this surface."""
-        expected = (
-            self.serving - self.returning[:, ::-1] + self.timeline.column(c("surface").replace_strict(SURFACE_SERVE))
-        )
+        expected = self.serving - self.returning[:, ::-1] + self.usual_serve("surface")
         surprise = (self.served - expected).mean(axis=1, keepdims=True)
-        chain = previous(joint_key(self.venue, self.surface), np.isfinite(surprise))
-        return settled_ratio(surprise, np.ones(1), chain, self.timeline.day, *self.settings.speed)[:, :1] / SPEED_UNIT
+        here = self.timeline.ledger("speed", joint_key(self.venue, self.surface), np.isfinite(surprise), UNSETTLED_DAYS)
+        return here.settled_mean(surprise, 1, *self.settings.speed)[:, :1] / SPEED_UNIT
 
     @cached_property
     def occasion(self) -> np.ndarray:
         """How big the stage is: 1 for a Grand Slam, 0 for an ordinary tour event, below 0 beneath the tour."""
-        size = pl.when(LOWER_LEVEL).then(-0.7).when(QUALIFYING).then(-0.3)
-        return self.timeline.column(
-            size.otherwise(c("level").replace_strict({"slam": 1.0, "masters": 0.5}, default=0.0))
-        )
+        lower_level, qualifying, masters = self.settings.occasions
+        size = pl.when(LOWER_LEVEL).then(lower_level).when(QUALIFYING).then(qualifying)
+        return self.timeline.column(size.when(level="slam").then(1.0).when(level="masters").then(masters).otherwise(0))
 
 
 def rank_score(rank: np.ndarray) -> np.ndarray:

@@ -1,17 +1,15 @@
 """Serve and return ratings: a small Kalman filter on service points won, allowing for the opponent and the court."""
 
-from dataclasses import astuple
 from typing import NamedTuple
 
 import numba
 import numpy as np
-import polars as pl
 
-from tennis_assets.ratings.conditions import SPEED_UNIT, SURFACE_SERVE, USUAL_SERVE, Conditions
-from tennis_assets.ratings.timeline import YEAR
+from tennis_assets.ratings.conditions import SPEED_UNIT, Conditions
+from tennis_assets.ratings.roster import YEAR
 from tennis_assets.settings import Serve
 
-c = pl.col
+POINT_VARIANCE = 0.235  # of one point, for a server who wins 62% of them
 
 
 class Serving(NamedTuple):
@@ -26,20 +24,22 @@ class Serving(NamedTuple):
 
 def serving(conditions: Conditions, settings: Serve) -> Serving:
     line = conditions.timeline
-    court = line.column(c("league").replace_strict(USUAL_SERVE) + c("surface").replace_strict(SURFACE_SERVE))
+    court = conditions.usual_serve("league") + conditions.usual_serve("surface")
     court = court + settings.speed_share * SPEED_UNIT * conditions.speed
     points = np.nan_to_num(line.sides("served")) * line.played
-    beyond = np.nan_to_num(line.sides("serves_won") / line.sides("served") - court)
-    serve, returns = _filter(line.who, line.day.flatten(), points, np.ascontiguousarray(beyond), *astuple(settings)[:4])
+    beyond = np.ascontiguousarray(np.nan_to_num(line.sides("serves_won") / line.sides("served") - court))
+    newcomer = 0, 0, settings.serve_sd**2, settings.return_sd**2, np.inf
+    state = line.carry.resumed("serve filter", np.tile(newcomer, (line.players.height, 1)))
+    serve, returns = _filter(line.who, line.day.flatten(), points, beyond, state, settings.yearly_sd, settings.match_sd)
     return Serving(serve, returns, court, (court + settings.lasting_share * (serve - returns)) / 2)
 
 
 @numba.njit(cache=True)
-def _filter(who: np.ndarray, day: np.ndarray, points: np.ndarray, beyond: np.ndarray, *settings: float) -> np.ndarray:
-    serve_sd, return_sd, yearly_sd, match_sd = settings
-    players = who.max() + 1
-    mean, last_day = np.zeros((2, players)), np.full(players, np.inf)
-    variance = np.outer(np.array([serve_sd, return_sd]) ** 2, np.ones(players))
+def _filter(
+    who: np.ndarray, day: np.ndarray, points: np.ndarray, beyond: np.ndarray, state: np.ndarray, *deviations: float
+) -> np.ndarray:
+    yearly_sd, match_sd = deviations
+    mean, variance, last_day = state.T[:2], state.T[2:4], state.T[4]
     out = np.zeros((2, len(who), 2))
     for match in range(len(who)):
         for side in range(2):
@@ -53,7 +53,7 @@ def _filter(who: np.ndarray, day: np.ndarray, points: np.ndarray, beyond: np.nda
         for side in range(2):
             server, receiver = who[match, side], who[match, 1 - side]
             if points[match, side]:
-                noise = variance[0, server] + variance[1, receiver] + match_sd**2 + 0.235 / points[match, side]
+                noise = variance[0, server] + variance[1, receiver] + match_sd**2 + POINT_VARIANCE / points[match, side]
                 step = (beyond[match, side] - mean[0, server] + mean[1, receiver]) / noise
                 for skill, player, sign in ((0, server, 1), (1, receiver, -1)):
                     mean[skill, player] += sign * variance[skill, player] * step

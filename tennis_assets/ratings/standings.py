@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from shared.ratings.ranking import WEEK, rank, weeks_before
-from tennis_assets.matches.rounds import MAIN_TOUR
+from tennis_assets.features.players import features, match_features
+from tennis_assets.matches.timing import tour_clock
 from tennis_assets.pricing import SURFACES
-from tennis_assets.ratings.conditions import Conditions
-from tennis_assets.ratings.serve import Serving, serving
-from tennis_assets.ratings.strength import LOG_ODDS, Strength, evidence, strength
-from tennis_assets.ratings.timeline import Timeline, tour_clock, with_probes
+from tennis_assets.ratings.roster import YEAR, profiles
+from tennis_assets.ratings.run import Run, in_points
+from tennis_assets.ratings.timeline import Settled, Timeline, settled, with_probes
 from tennis_assets.settings import Settings
-from tennis_assets.sides import SIDES, appearances
+from tennis_assets.sides import appearances
 
 c = pl.col
 
@@ -25,11 +25,11 @@ REMEMBERED_MATCHES = 100  # on the main tour, for a retired player to stay in th
 CENTRED_PLAYERS = 50
 CHARTED_PLAYERS, CHARTED_WEEKS = 200, 52
 LEAD = timedelta(days=2)  # from an edition to a typical match that it prices, which matters for rest and fatigue
-POINTS = LOG_ODDS * 400 / np.log(10)
 
 
-def in_points(strengths: np.ndarray) -> np.ndarray:
-    return 1500 + POINTS * strengths
+def _rate(line: Timeline, league: str, settings: Settings) -> dict[str, pl.DataFrame]:
+    run = Run(line, league, settings)
+    return {"features": match_features(line, features(run)), "by_match": run.by_match()}
 
 
 @dataclass(frozen=True)
@@ -40,113 +40,112 @@ class Standings:
     as_of: date
     settings: Settings
     fixtures: pl.DataFrame | None = None
+    begun: Settled | None = None
+    """The first of these matches, where they have been worked through already."""
 
     @cached_property
-    def _history(self) -> Timeline:
-        return Timeline.of(self.matches)
+    def past(self) -> Settled:
+        return self.begun or settled(self.matches, _rate, self.matches["league"][0], self.settings)
 
     @cached_property
-    def _everyone(self) -> pl.DataFrame:
-        """Idle time runs to the league's last match, so that a long break does not empty the ranking."""
-        players = self._history.players
-        clock = tour_clock(self.matches["known_on"])
-        latest = int(clock.to_numpy().max())
-        this_year = self._history.who[(latest - clock.to_numpy() <= YEAR_DAYS) & self._history.played[:, 0]]
-        played = np.bincount(this_year.ravel(), minlength=players.height)
-        idle = latest - tour_clock(players["last_match"])
-        enough = played >= np.clip(played.max() // 6, 1, FEWEST_MATCHES)  # a league's first weeks ask for fewer
-        return players.with_columns(priced=idle <= PRICED_DAYS, ranked=(idle <= ACTIVE_DAYS) & pl.Series(enough))
+    def _recent(self) -> Timeline:
+        return self.past.resumed(self.matches)
 
     @cached_property
-    def conditions(self) -> Conditions:
-        return Conditions(
-            with_probes(self._history, self._everyone.filter("priced")["id"], self.as_of + LEAD, self.fixtures),
-            self.settings.features,
-        )
+    def everyone(self) -> pl.DataFrame:
+        """By number. Idle time runs to the league's last match, so that a long break does not empty the ranking."""
+        clock = tour_clock(self._recent.players["last_match"])
+        players = profiles(self._recent.players).with_row_index("number").with_columns(idle=clock.max() - clock)
+        return players.with_columns(priced=c("idle") <= PRICED_DAYS)
 
     @cached_property
-    def strength(self) -> Strength:
-        return strength(evidence(self.conditions), getattr(self.settings.filter, self.matches["league"][0]))
+    def _priced(self) -> pl.Series:
+        return self.everyone.filter("priced")["id"].sort()
 
     @cached_property
-    def serving(self) -> Serving:
-        return serving(self.conditions, self.settings.serve)
+    def run(self) -> Run:
+        """Through the matches since the finished seasons, the probes and the fixtures."""
+        league = self.matches["league"][0]
+        line = with_probes(self._recent, league, self._priced, self.as_of + LEAD, self.fixtures)
+        return Run(line, league, self.settings)
 
     @property
     def probes(self) -> slice:
-        return slice(self.matches.height, self.matches.height + len(SURFACES) * int(self._everyone["priced"].sum()))
+        return slice(self._recent.matches.height, self._recent.matches.height + len(SURFACES) * len(self._priced))
 
     @property
     def coming(self) -> slice:
         return slice(self.probes.stop, None)
 
     @cached_property
+    def by_match(self) -> pl.DataFrame:
+        """`Run.by_match`, for all the matches."""
+        rated = pl.concat([self.past.results["by_match"], self.run.by_match()])
+        return rated.with_columns(self.matches.select("listing", "day", "known_on", "finish"))
+
+    @cached_property
+    def _leaders(self) -> np.ndarray:
+        return np.argsort(-self.run.strength.overall[self.probes, 0][:: len(SURFACES)], kind="stable")[:CENTRED_PLAYERS]
+
+    @cached_property
     def players(self) -> pl.DataFrame:
         """Current players with their ratings, and the well-known retired ones without."""
-        overall = in_points(self.strength.overall[self.probes, 0])[:: len(SURFACES)]
-        by_surface = in_points(self.strength.on_surface[self.probes, 0]).reshape(-1, len(SURFACES))
+        overall = in_points(self.run.strength.overall[self.probes, 0])[:: len(SURFACES)]
+        by_surface = in_points(self.run.strength.on_surface[self.probes, 0]).reshape(-1, len(SURFACES))
         # Only differences between players mean anything on a surface, so the leaders are made level on each.
-        leaders = np.argsort(-overall)[:CENTRED_PLAYERS]
-        by_surface -= (by_surface - overall[:, None])[leaders].mean(axis=0)
+        by_surface -= (by_surface - overall[:, None])[self._leaders].mean(axis=0)
         ratings = pl.DataFrame(by_surface, [f"{surface}_rating" for surface in SURFACES], orient="row")
-        ratings = ratings.with_columns(id=self._everyone.filter("priced")["id"], rating=overall)
-        on_tour = appearances(self.matches.filter(MAIN_TOUR).select("winner_id", "loser_id"), "id")["id"].value_counts()
-        remembered = on_tour.filter(c("count") >= REMEMBERED_MATCHES)["id"].implode()
-        listed = self._everyone.filter(c("priced") | c("id").is_in(remembered))
-        age = ((pl.lit(self.as_of) - c("born")).dt.total_days() / 365.25).floor()
-        return listed.join(ratings, on="id", how="left", maintain_order="left").with_columns(age=age)
+        ratings = ratings.with_columns(id=self._priced, rating=overall)
+        clock = tour_clock(self.by_match["known_on"])
+        this_year = self.by_match.filter(clock.max() - clock <= YEAR_DAYS, c("finish") != "walkover")
+        played = np.bincount(appearances(this_year, "number")["number"], minlength=self.everyone.height)
+        enough = played >= np.clip(played.max() // 6, 1, FEWEST_MATCHES)  # a league's first weeks ask for fewer
+        age = ((pl.lit(self.as_of) - c("born")).dt.total_days() / YEAR).floor()
+        return (
+            self.everyone.with_columns(ranked=(c("idle") <= ACTIVE_DAYS) & pl.Series(enough), age=age)
+            .filter(c("priced") | (c("tour_matches") >= REMEMBERED_MATCHES))
+            .join(ratings, on="id", how="left")
+            .sort("id")
+        )
 
     @cached_property
     def week_ago(self) -> pl.DataFrame:
         """The ranked players' ratings in the edition of seven days earlier."""
         then = self.as_of - WEEK
-        served = [f"{side}_served" for side in SIDES]
-        matches = self.matches.filter(c("known_on") < then).with_columns(
-            pl.when(c("detailed_on") < then).then(c(served)).name.keep()
-        )
-        players = (
-            replace(self, matches=matches, as_of=then, fixtures=None).players
-            if matches.height
-            else self.players.clear()
-        )
-        return players.filter("ranked").select("id", "rating")
-
-    @cached_property
-    def match_ratings(self) -> pl.DataFrame:
-        """Both players' ratings before and after each match."""
-        before, after = (
-            in_points(side[: self.matches.height]).ravel() for side in (self.strength.overall, self.strength.after)
-        )
-        return appearances(self.matches, "id", keep=["listing", "known_on"]).with_columns(
-            rating=before, rating_after=after
-        )
+        served = pl.when(c("detailed_on") < then).then(c("winner_served", "loser_served")).name.keep()
+        recent = self._recent.matches.filter(c("known_on") < then).with_columns(served)
+        matches = pl.concat([self.matches[: self.past.length], recent])
+        earlier = replace(self, matches=matches, as_of=then, fixtures=None, begun=self.past)
+        return (earlier.players if matches.height else self.players.clear()).filter("ranked").select("id", "rating")
 
     @cached_property
     def _after_each_match(self) -> pl.DataFrame:
-        played = self.match_ratings.select("id", "known_on", rating="rating_after")
-        return played.join(self.players, on="id", how="semi", maintain_order="left")
+        listed = c("number").is_in(self.players["number"].cast(pl.Int32).implode())
+        rows = appearances(self.by_match, "number", "rating_after", keep=["known_on"], where=listed)
+        return rows.rename({"rating_after": "rating"})
 
     def serve_ratings(self) -> pl.DataFrame:
         """Each current player's share of points on each surface, against the mean of the leading players."""
-        serve, returns, usual, level = (values[self.probes, 0].reshape(-1, len(SURFACES)) for values in self.serving)
-        leaders = np.argsort(-self.strength.overall[self.probes, 0][:: len(SURFACES)], kind="stable")[:CENTRED_PLAYERS]
-        return self.conditions.timeline.matches[self.probes].select(
+        serve, returns, usual, level = (own[self.probes, 0].reshape(-1, len(SURFACES)) for own in self.run.serving)
+        return self.run.line.matches[self.probes].select(
             "surface",
             id="winner_id",
-            serve_points_won=(usual + serve - returns[leaders].mean(axis=0)).ravel(),
-            return_points_won=(1 - usual - serve[leaders].mean(axis=0) + returns).ravel(),
+            serve_points_won=(usual + serve - returns[self._leaders].mean(axis=0)).ravel(),
+            return_points_won=(1 - usual - serve[self._leaders].mean(axis=0) + returns).ravel(),
             serve_level=level.ravel(),
         )
 
     def careers(self) -> pl.DataFrame:
         """Each listed player's rating after the last match of every month played."""
-        months = self._after_each_match.group_by("id", month=c("known_on").dt.truncate("1mo"))
-        return months.agg(c("rating").last().round(), date=c("known_on").max()).sort("id", "date")
+        months = self._after_each_match.group_by("number", month=c("known_on").dt.month_start())
+        careers = months.agg(c("rating").last(), date=c("known_on").max()).with_columns(c("rating").round())
+        return careers.with_columns(self.everyone["id"][careers["number"]]).sort("id", "date")
 
     def rating_history(self) -> pl.DataFrame:
         """The leaders' ratings week by week. The last two weeks are those of the rankings."""
         leaders = self.players.filter("ranked").sort("rating", "id", descending=[True, False]).head(CHARTED_PLAYERS)
-        results = self._after_each_match.join(leaders, on="id", how="semi", maintain_order="left")
+        numbers = leaders.select("id", c("number").cast(pl.Int32))
+        results = self._after_each_match.join(numbers, on="number", maintain_order="left").cast({"rating": pl.Float64})
         earlier = (
             pl.DataFrame({"date": weeks_before(self.as_of, CHARTED_WEEKS)[:-2]})
             .join(leaders.select("id"), how="cross", maintain_order="left_right")
@@ -182,7 +181,8 @@ def rating_changes(
     where = pl.format("({})", pl.concat_str("event", "round", separator=", ", ignore_nulls=True))
     result = pl.when(c("id") == c("winner_id")).then(beat).otherwise(lost)
     ending = pl.when(finish="retired").then(pl.lit("ret."))
-    return match_ratings.join(week, on="listing").select(
+    rated = week.join(match_ratings, on="listing")
+    return appearances(rated, "id", "rating", "rating_after", keep=week.columns).select(
         "id",
         cause=pl.lit("game"),
         date="known_on",

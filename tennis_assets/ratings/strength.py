@@ -10,19 +10,17 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-import polars as pl
 
 from tennis_assets.matches.rounds import LOWER_LEVEL, TEAM_OR_FRIENDLY
-from tennis_assets.ratings.conditions import UNRANKED, Conditions, rank_score
-from tennis_assets.ratings.timeline import YEAR
+from tennis_assets.ratings.conditions import LONGEST_ABSENCE, UNRANKED, Conditions, rank_score
+from tennis_assets.ratings.ledger import Carry
+from tennis_assets.ratings.roster import YEAR
 from tennis_assets.settings import Filter
-
-c = pl.col
 
 LEVEL, FORM, HARD, CLAY, GRASS, OCCASION, SPEED, STATES = range(8)
 UNRANKED_SCORE = float(rank_score(np.array(UNRANKED)))
 OPPONENTS = 8  # how many recent opponents hindsight follows
-BEST_OF_FIVE = 1.25  # the log-odds of a close match grow by this when it needs three sets rather than two
+SEASON_SHARES = 0.57, 0.31, 0.12  # of hard courts, clay and grass, in a season of the tour
 LOG_ODDS = 1.35  # of a best-of-three match, for one unit of strength
 
 
@@ -73,6 +71,7 @@ class Evidence(NamedTuple):
     games: np.ndarray
     points: np.ndarray
     point_share: np.ndarray
+    players: int
     ranked: bool
     """Where others have ranks, having none says a lot. In a league without ranks it says nothing."""
 
@@ -80,42 +79,67 @@ class Evidence(NamedTuple):
 def evidence(conditions: Conditions) -> Evidence:
     line, on = conditions.timeline, conditions.on
     rank, always = rank_score(line.sides("rank")), np.ones_like(line.day)
-    surfaces = on("hard") + 0.7 * on("carpet"), on("clay"), on("grass") + 0.3 * on("carpet")
+    as_grass, pause = conditions.settings.carpet_as_grass, conditions.settings.absence_days
+    surfaces = on("hard") + (1 - as_grass) * on("carpet"), on("clay"), on("grass") + as_grass * on("carpet")
     return Evidence(
         line.who,
         line.day.flatten(),
         np.ascontiguousarray(np.hstack([always, always, *surfaces, conditions.occasion, conditions.speed])),
         line.age,
         rank.copy(),
-        np.log(line.absence.clip(25, 700) / 25),
+        np.log(line.absence.clip(pause, LONGEST_ABSENCE) / pause),
         np.ascontiguousarray(conditions.at_home),
         line.probe.flatten(),
         line.played.flatten(),
         line.completed.flatten(),
         line.column(LOWER_LEVEL | TEAM_OR_FRIENDLY).flatten(),
-        np.where(line.column(c("best_of") == 5), BEST_OF_FIVE, 1.0).flatten(),
-        np.nan_to_num(line.sides("games")),
+        conditions.length.flatten(),
+        line.games,
         np.nan_to_num(4 / (1 / line.sides("served")).sum(axis=1)),
         np.nan_to_num(0.5 + (conditions.served[:, 0] - conditions.served[:, 1]) / 2),
-        bool(np.isfinite(rank).any()),
+        line.players.height,
+        line.players["rank"].count() > 0,
     )
 
 
-def strength(seen: Evidence, settings: Filter) -> Strength:
-    return Strength(*_filter(seen, Packed(*map(float, astuple(settings)))))
+class State(NamedTuple):
+    """By player."""
+
+    mean: np.ndarray
+    cov: np.ndarray
+    last_day: np.ndarray
+    learned: np.ndarray
+    """All that results have taught about a player: to date, and up to the day before the latest of them."""
+    met: np.ndarray
+    opponent: np.ndarray
+    meetings: np.ndarray
+    """For each recent opponent: their share in what was learned, what had been learned of them, and the day."""
+
+
+def strength(seen: Evidence, settings: Filter, carry: Carry) -> Strength:
+    def part(name: str, value: float, *shape: int) -> np.ndarray:
+        return carry.resumed(f"filter {name}", np.full((seen.players, *shape), value))
+
+    state = State(
+        part("mean", 0.0, STATES),
+        part("cov", 0.0, STATES, STATES),
+        part("last day", np.nan),
+        part("learned", 0.0, 2),
+        part("met", 0),
+        part("opponent", 0, OPPONENTS),
+        part("meetings", 0.0, 3, OPPONENTS),
+    )
+    return Strength(*_filter(seen, state, Packed(*map(float, astuple(settings)))))
 
 
 @numba.njit(cache=True)
-def _filter(seen: Evidence, s: Any) -> np.ndarray:
-    matches, players = len(seen.who), seen.who.max() + 1
+def _filter(seen: Evidence, now: State, s: Any) -> np.ndarray:
+    matches = len(seen.who)
     surfaces = s.hard_variance, s.clay_variance, s.grass_variance
     at_debut = np.array((0.0, s.form_variance, *surfaces, s.occasion_variance, s.speed_variance))
-    mean, cov = np.zeros((players, STATES)), np.zeros((players, STATES, STATES))
-    last_day = np.full(players, np.nan)
-    # All that results have taught about a player: to date, and up to the day before the latest of them.
-    learned, learned_earlier = np.zeros(players), np.zeros(players)
-    met, opponent = np.zeros(players, np.int64), np.zeros((players, OPPONENTS), np.int64)
-    share, learned_then, met_on = np.zeros((3, players, OPPONENTS))
+    mean, cov, last_day, met, opponent = now.mean, now.cov, now.last_day, now.met, now.opponent
+    learned, learned_earlier = now.learned[:, 0], now.learned[:, 1]
+    share, learned_then, met_on = now.meetings[:, 0], now.meetings[:, 1], now.meetings[:, 2]
     out, gain = np.zeros((8, matches, 2)), np.zeros((2, STATES))
     total, variance, after = out[5], out[6], out[7]
 
@@ -183,7 +207,7 @@ def _filter(seen: Evidence, s: Any) -> np.ndarray:
 
 @numba.njit(cache=True, inline="always")
 def _across_surfaces(state: np.ndarray) -> float:
-    return 0.57 * state[HARD] + 0.31 * state[CLAY] + 0.12 * state[GRASS]
+    return SEASON_SHARES[0] * state[HARD] + SEASON_SHARES[1] * state[CLAY] + SEASON_SHARES[2] * state[GRASS]
 
 
 @numba.njit(cache=True, inline="always")

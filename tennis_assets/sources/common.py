@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from shared.data.reading import row_error
-from tennis_assets.matches.names import BY_NAME, slug
+from shared.data.reading import refuse
+from tennis_assets.matches.names import BY_NAME, by_value, slug
 from tennis_assets.matches.rounds import STAGES
 from tennis_assets.sides import SIDES
 from tennis_assets.tables import RawGames
@@ -11,15 +11,16 @@ from tennis_assets.tables import RawGames
 c = pl.col
 
 SURFACES = {"hard": "hard", "clay": "clay", "grass": "grass", "carpet": "carpet", "greenset": "hard", "indoor": "hard"}
-TOUR_IN_FILE_NAME = c("file").str.to_lowercase().str.extract(r"(?:^|[^a-z])(atp|wta)[^/]*$")
-TOUR_IN_PATH = pl.coalesce(TOUR_IN_FILE_NAME, c("file").str.to_lowercase().str.extract(r"(?:^|/)(atp|wta)/"))
+_PATH = c("file").first().str.to_lowercase()
+TOUR_IN_PATH = pl.coalesce(
+    _PATH.str.extract(r"(?:^|[^a-z])(atp|wta)[^/]*$"), _PATH.str.extract(r"(?:^|/)(atp|wta)/")
+).over("file")
 
 
 def raw_games(rows: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
     """`rows` and `columns` in the shape of `RawGames`. What a source lacks is null."""
     rows = rows.with_columns(**columns)
-    if (unplaced := rows.filter(c("league").is_null())).height:
-        raise row_error(unplaced, "nothing says which tour this is. Put `atp` or `wta` in the file's name.")
+    refuse(rows, c("league").is_null(), "nothing says which tour this is. Put `atp` or `wta` in the file's name.")
     lacking = [pl.lit(None).alias(name) for name in RawGames.column_names() if name not in rows]
     # Only a row that is already faulty, such as two spliced together, has numbers too large for their columns.
     return rows.with_columns(lacking).select(RawGames.column_names()).cast(RawGames.create_empty().schema, strict=False)
@@ -31,14 +32,11 @@ def both(**facts: tuple[pl.Expr, pl.Expr]) -> dict[str, pl.Expr]:
 
 
 def id_from_name(name: pl.Expr) -> pl.Expr:
-    def ids(names: pl.Series) -> pl.Series:
-        return names.replace({name: BY_NAME + slug(name) for name in names.drop_nulls().unique()})
-
-    return name.map_batches(ids, pl.String)
+    return by_value(name, lambda names: pl.Series([BY_NAME + slug(name) for name in names]))
 
 
 def surface(text: pl.Expr) -> pl.Expr:
-    return text.str.to_lowercase().replace_strict(SURFACES, default=None, return_dtype=pl.String)
+    return by_value(text, lambda texts: texts.str.to_lowercase().replace_strict(SURFACES, default=None))
 
 
 def round_code(text: pl.Expr) -> pl.Expr:

@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from shared.data.layouts import Layout
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all, refuse, row_error
 from shared.data.typos import refuse_stray_dates
 from shared.evaluation.markets import decimal_odds, market_probability
 from tennis_assets.matches.scores import STOPPED, parse_score
@@ -30,14 +30,23 @@ PLAIN = Layout(
 TOURS = {"atp": "atp", "men": "atp", "wta": "wta", "women": "wta"}
 A_DATE = re.compile(r"\d{4}|^\d+/\d+/\d\d$")  # what a spreadsheet makes of `6-4`
 EVENT = c("event").fill_null("Results")
-EVENT_ID = pl.format("plain:{}-{}", c("date").dt.year(), EVENT.str.to_lowercase())
+TOUR = pl.coalesce(c("league").replace(TOURS), TOUR_IN_PATH)
+OCCASION = {
+    "source": pl.lit("plain"),
+    "event_id": pl.format("plain:{}-{}", c("date").dt.year(), EVENT.str.to_lowercase()),
+    "event": EVENT,
+    "level": pl.lit("tour"),
+    "surface": surface(c("surface")),
+    "round": round_code(c("round")),
+}
+"""Where a user's own result or fixture is played."""
 
 
 def with_valid_conditions(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(c("league", "surface").str.to_lowercase())
     for column, allowed in (("league", list(TOURS)), ("surface", list(SURFACES)), ("best_of", [1, 3, 5])):
-        if (faulty := rows.filter(~c(column).is_in(allowed))).height:
-            raise row_error(faulty, f"{column} is '{faulty[column][0]}'. Write one of {', '.join(map(str, allowed))}.")
+        cause = f"{column} is '{{}}'. Write one of {', '.join(map(str, allowed))}."
+        refuse(rows, ~c(column).is_in(allowed), cause, c(column))
     return rows
 
 
@@ -50,27 +59,17 @@ def read_plain(source_files: pl.DataFrame, alone: bool) -> pl.DataFrame:
             raise row_error(rows.filter(score=line), f"score is '{line}'. {fault}")
     prices = [decimal_odds(c(f"{side}_odds")) for side in SIDES]
     priced = c("winner_odds").is_not_null() & c("loser_odds").is_not_null()
-    if (faulty := rows.filter(priced, market_probability(*prices).is_null())).height:
-        raise row_error(faulty, "winner_odds and loser_odds are not the two prices of one market.")
+    unreal = priced & market_probability(*prices).is_null()
+    refuse(rows, unreal, "winner_odds and loser_odds are not the two prices of one market.")
     players = {}
     for side in SIDES:
         players[f"{side}_id"] = pl.coalesce("plain:" + c(f"{side}_id"), id_from_name(c(side)))
         players[f"{side}_name"] = c(side)
         players[f"{side}_odds"] = decimal_odds(c(f"{side}_odds"))
-    if (faulty := rows.filter(players["winner_id"] == players["loser_id"])).height:
-        raise row_error(faulty, "the winner is also the loser. Give namesakes a winner_id and a loser_id.")
-    return raw_games(
-        rows,
-        **players,
-        league=pl.coalesce(c("league").replace(TOURS), TOUR_IN_PATH, pl.lit("atp" if alone else None, pl.String)),
-        source=pl.lit("plain"),
-        event_id=EVENT_ID,
-        event=EVENT,
-        level=pl.lit("tour"),
-        surface=surface(c("surface")),
-        round=round_code(c("round")),
-        exact=pl.lit(True),
-    )
+    alike = players["winner_id"] == players["loser_id"]
+    refuse(rows, alike, "the winner is also the loser. Give namesakes a winner_id and a loser_id.")
+    league = TOUR.fill_null("atp") if alone else TOUR
+    return raw_games(rows, **players, **OCCASION, league=league, exact=pl.lit(True))
 
 
 def _score_fault(line: str) -> str | None:

@@ -58,8 +58,10 @@ def read_tennismylife(source_files: pl.DataFrame) -> pl.DataFrame:
 def _games(rows: pl.DataFrame, source: str, id_prefix: str, league: pl.Expr) -> pl.DataFrame:
     players: dict[str, pl.Expr] = {}
     for side in SIDES:
+        id_ = c(f"{side}_id")
+        unnumbered = pl.when(id_.is_null()).then(f"{side}_name")
         players |= {
-            f"{side}_id": pl.coalesce(id_prefix + c(f"{side}_id"), id_from_name(c(f"{side}_name"))),
+            f"{side}_id": pl.coalesce(id_prefix + id_ if id_prefix else id_, id_from_name(unnumbered)),
             f"{side}_country": c(f"{side}_ioc"),
             f"{side}_height": pl.when(c(f"{side}_ht").is_between(140, 220)).then(f"{side}_ht"),
             f"{side}_rank": positive(c(f"{side}_rank")),

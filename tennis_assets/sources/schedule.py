@@ -5,8 +5,8 @@ import polars as pl
 from shared.data.layouts import Layout
 from shared.data.reading import read_all, row_error
 from tennis_assets.matches.names import is_placeholder
-from tennis_assets.sources.common import TOUR_IN_PATH, round_code, surface
-from tennis_assets.sources.plain import EVENT, EVENT_ID, TOURS, with_valid_conditions
+from tennis_assets.sources.common import surface
+from tennis_assets.sources.plain import OCCASION, TOUR, with_valid_conditions
 
 c = pl.col
 
@@ -33,19 +33,7 @@ def _bare(name: str) -> pl.Expr:
 
 def read_fixtures(source_files: pl.DataFrame) -> pl.DataFrame:
     return with_valid_conditions(read_all(source_files, FIXTURES)).select(
-        "file",
-        "row",
-        "date",
-        "best_of",
-        league=pl.coalesce(c("league").replace(TOURS), TOUR_IN_PATH),
-        source=pl.lit("plain"),
-        event_id=EVENT_ID,
-        event=EVENT,
-        level=pl.lit("tour"),
-        surface=surface(c("surface")),
-        round=round_code(c("round")),
-        a_name=_bare("player_a"),
-        b_name=_bare("player_b"),
+        "file", "row", "date", "best_of", **OCCASION, league=TOUR, a_name=_bare("player_a"), b_name=_bare("player_b")
     )
 
 
@@ -64,7 +52,7 @@ def draw_lines(rows: pl.DataFrame) -> pl.DataFrame:
         )
     bye = c("name").str.contains(r"(?i)^\W*bye\W*$")
     return lines.with_columns(
-        league=pl.coalesce(c("league").replace(TOURS), TOUR_IN_PATH),
+        league=TOUR,
         surface=surface(c("surface")),
         bye=bye,
         unfilled=~bye & (is_placeholder(c("name")) | c("name").str.contains(r"(?i)^(\W*(q|ll|wc)\d*)+[\W\d]*$")),

@@ -13,7 +13,8 @@ SETS = range(1, 6)
 BOOKS = ("PS", "BFE", "Avg", "B365")  # Pinnacle, and what stands in where its prices are missing
 # These are checked after the file is recognised, or a workbook that lacked one would pass for plain results.
 NEEDED = ("Location", "Tournament", "Surface", "Round")
-FIGURES = [f"{side}{figure}" for side in "WL" for figure in ("Rank", "Pts", *SETS)]
+COUNTS = ("WRank", "WPts", "LRank", "LPts")
+GAMES = [f"{side}{n}" for side in "WL" for n in SETS]
 PRICES = [f"{book}{side}" for book in BOOKS for side in "WL"]
 
 # Numbers are read as text, so that `NR` for a rank or a stray letter in a price does not cost the result.
@@ -21,7 +22,7 @@ TENNIS_DATA = Layout(
     "tennis-data.co.uk workbook",
     {"Date": pl.Date, **dict.fromkeys(("Winner", "Loser"), pl.String)},
     optional=dict.fromkeys(
-        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", *NEEDED, *FIGURES, *PRICES),
+        ("ATP", "WTA", "Series", "Tier", "Comment", "Best of", *NEEDED, *COUNTS, *GAMES, *PRICES),
         pl.String,
     ),
     any_of=("ATP", "WTA"),
@@ -42,17 +43,20 @@ def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
     for column in NEEDED:
         if (lacking := rows.filter(c(column).is_null().all().over("file"))).height:
             raise row_error(lacking, f"a tennis-data.co.uk workbook needs a {column} column.")
+    rows = rows.with_columns(
+        c("Best of", *GAMES, *PRICES).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    )
     series = pl.coalesce("Series", "Tier").str.to_lowercase()
     slam = series == "grand slam"
     men = c("ATP").is_not_null().any().over("file")
     # An event's number restarts each season, and its first matches can fall in the December before.
     event_id = pl.format("tennis-data:{}-{}", (c("Date") + pl.duration(days=10)).dt.year(), pl.coalesce("ATP", "WTA"))
-    sets = [pl.format("{}-{}", *(_number(f"{side}{n}").cast(pl.Int32) for side in "WL")) for n in SETS]
+    sets = [pl.format("{}-{}", *(c(f"{side}{n}").cast(pl.Int32) for side in "WL")) for n in SETS]
     ending = c("Comment").str.to_lowercase().str.head(3).replace_strict(ENDINGS, default=None)
 
     def price(side: str) -> pl.Expr:
-        real = {book: market_probability(_number(f"{book}W"), _number(f"{book}L")).is_not_null() for book in BOOKS}
-        return pl.coalesce(pl.when(real[book]).then(_number(f"{book}{side}")) for book in BOOKS)
+        real = {book: market_probability(c(f"{book}W"), c(f"{book}L")).is_not_null() for book in BOOKS}
+        return pl.coalesce(pl.when(real[book]).then(c(f"{book}{side}")) for book in BOOKS)
 
     return raw_games(
         rows,
@@ -73,16 +77,12 @@ def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("masters"))
         .otherwise(pl.lit("tour")),
         surface=surface(c("Surface")),
-        best_of=pl.when(slam & men).then(5).otherwise(_number("Best of")),
+        best_of=pl.when(slam & men).then(5).otherwise(c("Best of")),
         round=c("Round").str.to_lowercase().replace_strict(ROUNDS, default="RR"),
         date=c("Date"),
         exact=pl.lit(True),
         score=pl.concat_str(*sets, ending, separator=" ", ignore_nulls=True),
     )
-
-
-def _number(column: str) -> pl.Expr:
-    return c(column).str.replace(",", ".").cast(pl.Float64, strict=False)
 
 
 def _count(column: str) -> pl.Expr:

@@ -82,9 +82,10 @@ class MatchRatings(tables.ByLeague):
     """Both players' ratings around each match, on the scale of the rankings."""
 
     listing = dy.Int32(description="The match, in `known_matches`.")
-    id = dy.String(description="The player.")
-    rating = dy.Float32(description="The rating across surfaces, before the match.")
-    rating_after = dy.Float32(description="The same, after it.")
+    winner_rating = dy.Float32(description="The winner's rating across surfaces, before the match.")
+    loser_rating = dy.Float32(description="The loser's.")
+    winner_rating_after = dy.Float32(description="The winner's, after it.")
+    loser_rating_after = dy.Float32(description="The loser's.")
 
 
 class Elo(tables.ByLeague):
@@ -230,6 +231,8 @@ class Spellings(tables.Spellings):
 
 
 class EloFeatures(_Labelled, _EloFeatures):
+    """The published method's features, with Elo's settings tuned on the development seasons."""
+
     fewest_sets = dy.Int32(description="Sets played so far by the less experienced player.")
 
 

@@ -1,4 +1,4 @@
-"""The tables from the files to the cut."""
+"""The tables from the files to the cut. In the long ones, text that repeats is categorical, which halves memory."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,34 +25,28 @@ def _for_both_sides(**facts: tuple[type[dy.Column], str]) -> Any:
 
 
 class _Listed(tables.ByLeague):
-    listing = dy.Int32(nullable=True, description="The row's number in `raw_games`.")
-    source = dy.String(description="sackmann, tennismylife, oncourt, tennis_data, espn or plain.")
+    listing = dy.Int32(nullable=True, description="A number for the row of `raw_games`.")
+    source = dy.Categorical(description="sackmann, tennismylife, oncourt, tennis_data, espn or plain.")
     event_id = dy.String(nullable=True, description="The tournament's id in that source.")
     event = dy.String(nullable=True, description="The tournament's name.")
-    level = dy.String(description="slam, masters, tour, team, challenger, itf, exhibition or casual (never rated).")
-    surface = dy.String(nullable=True, description="hard, clay, grass or carpet.")
+    level = dy.Categorical(description="slam, masters, tour, team, challenger, itf, exhibition or casual (not rated).")
+    surface = dy.Categorical(nullable=True, description="hard, clay, grass or carpet.")
     best_of = dy.Int8(nullable=True, description="The most sets that could be played.")
     draw_size = dy.Int32(nullable=True, description="Players in the draw.")
-    round = dy.String(nullable=True, description="Q1 to Q4, R128 to R16 or R1 to R4, RR, QF, SF, BR or F.")
+    round = dy.Categorical(nullable=True, description="Q1 to Q4, R128 to R16 or R1 to R4, RR, QF, SF, BR or F.")
     date = dy.Date(nullable=True, description="The date as listed: the match's day, or the first of its event.")
     exact = dy.Bool(description="Whether the match's own day is known.")
     score = dy.String(nullable=True, description="The score, from the winner's side.")
 
 
-class _FromFile(dy.Schema):
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
-    problem = dy.String(nullable=True, description="Why the row cannot be used.")
-
-
 _Players: Any = _for_both_sides(
     id=(dy.String, "id"),
-    name=(dy.String, "name"),
-    country=(dy.String, "country code"),
-    hand=(dy.String, "playing hand: R, L or U for unknown"),
+    name=(dy.Categorical, "name"),
+    country=(dy.Categorical, "country code"),
+    hand=(dy.Categorical, "playing hand: R, L or U for unknown"),
     height=(dy.Float32, "height in centimetres"),
     age=(dy.Float32, "age in years"),
-    entry=(dy.String, "way into the draw, such as Q, WC or LL"),
+    entry=(dy.Categorical, "way into the draw, such as Q, WC or LL"),
     rank=(dy.Int32, "official rank before the event"),
     points=(dy.Int32, "official ranking points before the event"),
     served=(dy.Int32, "points served"),
@@ -63,8 +57,10 @@ _Players: Any = _for_both_sides(
 _Tallies: Any = _for_both_sides(sets=(dy.Int8, "sets"), games=(dy.Int16, "games"))
 
 
-class RawGames(_Listed, _Players, _FromFile):
-    pass
+class RawGames(_Listed, _Players):
+    file = dy.Categorical(description="The source file.")
+    row = dy.Int64(description="The row in that file.")
+    problem = dy.Categorical(nullable=True, description="Why the row cannot be used.")
 
 
 class SetAside(tables.SetAside):
@@ -84,7 +80,7 @@ class Outcomes(tables.Outcomes):
 class Listings(tables.ByLeague):
     """Every row of results that is used, and the match that it lists."""
 
-    file = dy.String(description="The source file.")
+    file = dy.Categorical(description="The source file.")
     row = dy.Int64(description="The row in that file.")
     match = dy.Int32(description="The match's `listing` in `matches`. Rows of several sources can share one.")
 
@@ -156,7 +152,7 @@ class UnlinkedOdds(tables.ByLeague):
 
 
 class Matches(_Listed, _Players, _Tallies):
-    finish = dy.String(description="completed, retired or walkover.")
+    finish = dy.Categorical(description="completed, retired or walkover.")
     stage = dy.Int8(description="The round's place in its event, from 0 for the first qualifying round.")
     day = dy.Date(description="The match's day, or the likeliest one.")
     earliest = dy.Date(description="The match's day, or the first that it could be.")

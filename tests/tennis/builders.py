@@ -93,8 +93,7 @@ def raw(folder, **files):
 
 
 def linked(folder, as_of=date.max, league="wta", **files):
-    rows = clean(raw(folder, **files))[0]
-    return link_sources(rows.filter(pl.col("known_on") < as_of, league=league))
+    return link_sources(clean(raw(folder, **files), as_of)[0].filter(league=league))
 
 
 def scramble(folder, as_of):

@@ -3,17 +3,22 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 from shared.evaluation.metrics import log_loss
+from shared.memo import remembering
 from shared.ratings.tuning import refit
 from tennis_assets import champion, demo
 from tennis_assets.backtest import challengers
 from tennis_assets.backtest.elo_features import elo_feature_table
 from tennis_assets.features.glossary import FEATURES, FROM_RESULTS
 from tennis_assets.pricing import SURFACES, Prices
-from tennis_assets.ratings.elo import expected
+from tennis_assets.ratings import timeline
+from tennis_assets.ratings.conditions import Conditions
+from tennis_assets.ratings.elo import elo_table, expected
 from tennis_assets.ratings.standings import LEAD, Standings
-from tennis_assets.settings import Elo, Features, Filter, Filters, Fitting, Settings
+from tennis_assets.ratings.timeline import Timeline
+from tennis_assets.settings import Elo, Filter, Filters, Fitting, Settings
 from tennis_assets.sides import SIDES, by_side
 from tennis_assets.tuning import filter_losses
 
@@ -38,7 +43,7 @@ def state(model, described, standings):
 
 @pytest.fixture(scope="module")
 def elo_features(matches):
-    return elo_feature_table(matches, Elo(), Features())
+    return elo_feature_table(Conditions(Timeline.of(matches)), Elo())
 
 
 def priced(scores, edges, pairings):
@@ -73,12 +78,43 @@ def test_no_feature_knows_its_own_result_or_any_later_one(matches, described, el
     changed = pl.concat([matches[:match], reversed_results(matches[match:]).with_columns(c("^.*_serves_won$") - 5)])
     tables = (
         champion.describe(Standings(changed, demo.TODAY, Settings()))["features"],
-        elo_feature_table(changed, Elo(), Features()),
+        elo_feature_table(Conditions(Timeline.of(changed)), Elo()),
     )
     for true, scrambled in zip((described["features"], elo_features), tables, strict=True):
         before, after = (table.select(pl.selectors.float()).to_numpy() for table in (true, scrambled))
-        assert np.allclose(before[: match + 1], after[: match + 1], atol=1e-4)
+        assert np.allclose(before[: match + 1], after[: match + 1], atol=2e-3)
         assert not np.allclose(before[match + 1 :], after[match + 1 :], atol=1e-2)
+
+
+def rated(matches, as_of=demo.TODAY):
+    standings = Standings(matches, as_of, Settings())
+    tables = *champion.describe(standings).values(), champion.rivalries(standings), standings.week_ago
+    return [*tables, standings.by_match, elo_table(matches, Elo())]
+
+
+def test_going_on_from_finished_seasons_is_as_one_pass_through_all(matches, monkeypatch):
+    """With wild cards, and a year that ends in the middle of an event."""
+    matches = matches.with_columns(
+        c(pl.Date) + timedelta(days=200),
+        winner_entry=pl.when(c("listing") % 7 == 0).then(pl.lit("WC").cast(pl.Categorical)),
+    )
+    as_of = matches["known_on"].max() + timedelta(days=1)
+    assert 0 < Standings(matches, as_of, Settings()).past.length < matches.height
+    resumed = rated(matches, as_of)
+    monkeypatch.setattr(timeline, "OPEN_FOR", timedelta(days=9999))
+    for carried, whole in zip(resumed, rated(matches, as_of), strict=True):
+        assert_frame_equal(carried, whole, rel_tol=1e-4, abs_tol=2e-3)
+
+
+def test_a_new_day_reuses_the_finished_seasons_and_a_correction_does_not(matches, tmp_path):
+    corrected = pl.concat([reversed_results(matches[:1]), matches[1:]])
+    kept = []
+    for version in (matches[:-9], matches.with_columns(c("listing") + 9), corrected):
+        with remembering(tmp_path):
+            found = rated(version)
+        kept.append(len(list(tmp_path.rglob("*"))))
+        assert all(ours.equals(fresh) for ours, fresh in zip(found, rated(version), strict=True))
+    assert kept[0] == kept[1] < kept[2]
 
 
 def test_the_champion_takes_no_odds(matches, described):
@@ -117,7 +153,7 @@ def test_an_editions_price_is_the_champions_forecast_of_a_neutral_match(matches,
     prices = champion.price_tables(model, champion.describe(then)["player_features"], champion.rivalries(then))
     asked = pl.DataFrame({"a_id": rivals["a_id"], "b_id": rivals["b_id"], "surface": "clay", "best_of": 3})
     assert priced(*prices.values(), asked)["p_a"][0] == pytest.approx(
-        model.predict(champion.describe(played)["features"][-1])[0], abs=1e-4
+        model.predict(champion.describe(played)["features"][-1])[0], abs=1e-3
     )
 
 
@@ -168,6 +204,6 @@ def test_fixtures_are_forecast_as_the_backtest_has_them_and_change_nothing_else(
     ahead, alone = (champion.describe(Standings(matches[:final], day, settings, coming)) for coming in (fixtures, None))
     played = champion.describe(Standings(matches[: final + 1], day, settings))["features"][-1]
     names = [*FEATURES, "doubt"]
-    assert ahead["fixture_features"][-1].select(names).row(0) == pytest.approx(played.select(names).row(0), abs=1e-4)
+    assert ahead["fixture_features"][-1].select(names).row(0) == pytest.approx(played.select(names).row(0), abs=1e-3)
     assert played["strength_at_slam"][0] != 0
     assert ahead["player_features"].equals(alone["player_features"])

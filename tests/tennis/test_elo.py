@@ -8,10 +8,11 @@ import pytest
 from tennis_assets.backtest.elo_features import elo_feature_table
 from tennis_assets.backtest.staking import bets
 from tennis_assets.backtest.styles import STYLES, UNKNOWN, styles
+from tennis_assets.matches.timing import tour_clock
 from tennis_assets.ratings.conditions import Conditions
 from tennis_assets.ratings.elo import elo_ratings, importance, match_chance
-from tennis_assets.ratings.timeline import Timeline, tour_clock
-from tennis_assets.settings import Elo, Features
+from tennis_assets.ratings.timeline import Timeline
+from tennis_assets.settings import Elo
 from tests.tennis.builders import ANN, BEA, CORA, DEE, linked, sackmann, workbook
 
 PUBLISHED = Elo()
@@ -68,7 +69,7 @@ def test_an_absence_costs_a_strong_player_points_for_good_and_raises_k(tmp_path)
     [((2019, 5, 1), (2019, 7, 1), 61), ((2018, 10, 31), (2019, 1, 1), 12), ((2020, 3, 1), (2020, 8, 31), 19)],
 )
 def test_the_off_season_and_the_suspension_are_no_absence(first, last, days):
-    assert tour_clock(pl.Series([date(*first), date(*last)])).diff()[1] == days
+    assert np.diff(tour_clock(pl.Series([date(*first), date(*last)]))) == [days]
 
 
 def test_clay_has_its_own_rating_and_nine_month_elo_forgets(tmp_path):
@@ -113,14 +114,14 @@ def test_form_counts_a_walkover_as_minus_one_and_roi_uses_earlier_odds(tmp_path)
         workbook("Ashby A.", "Dunmore D.", 8),
         workbook("Ashby A.", "Brook B.", 60),
     ]
-    table = elo_feature_table(linked(tmp_path, odds=rows).matches, PUBLISHED, Features())
+    table = elo_feature_table(Conditions(Timeline.of(linked(tmp_path, odds=rows).matches)), PUBLISHED)
     assert table["form"].to_list() == pytest.approx([0, 0.5 - 1, 0])
     assert table["roi_recent"][1] == pytest.approx(0.5 / 4)
     assert table.select("head_to_head", "roi_head_to_head").row(2) == pytest.approx((1 / 4, 1.5 / 4))
 
 
 def test_styles_run_from_returners_to_servers(matches):
-    conditions = Conditions(Timeline.of(matches), Features())
+    conditions = Conditions(Timeline.of(matches))
     style, lean = styles(conditions), conditions.serving - conditions.returning
     assert (style[:500] == UNKNOWN).all()
     assert lean[style == 0].mean() < lean[style == STYLES - 1].mean()

@@ -6,9 +6,13 @@ import pytest
 from tennis_assets import demo
 from tennis_assets.checks import findings
 from tennis_assets.clean import link_rows
-from tennis_assets.ratings.timeline import players_of
+from tennis_assets.ratings.roster import profiles, roster
 from tennis_assets.tables import UnlinkedOdds
 from tests.tennis.builders import ANN, BEA, CORA, DEE, MONDAY, linked, oncourt, raw, sackmann, tennismylife, workbook
+
+
+def players_of(matches):
+    return profiles(roster(matches)).sort("id")
 
 
 def pairs(found):
@@ -144,6 +148,16 @@ def test_the_first_days_matches_count_once_a_second_day_shows_that_they_are_date
     assert [linked(tmp_path, MONDAY + timedelta(days=days), wta_live=live).matches.height for days in (2, 3)] == [0, 2]
 
 
+def test_a_growing_file_renumbers_no_earlier_season(tmp_path):
+    old, new = [sackmann(ANN, BEA, week=-52)], [sackmann(ANN, BEA), sackmann(ANN, CORA, "R16")]
+    numbered = [
+        raw(tmp_path, atp_main=rows, atp_quali=old, wta=old).filter(pl.col("date") < MONDAY)["listing"]
+        for rows in (new[:1], new)
+    ]
+    assert numbered[0].n_unique() == 2
+    assert numbered[0].equals(numbered[1])
+
+
 def test_findings(matches):
     as_of, nothing = matches["known_on"].max(), UnlinkedOdds.create_empty()
 
@@ -156,7 +170,7 @@ def test_findings(matches):
         ("unlinked odds", False)
     ]
     renamed = matches.tail(200).with_columns(
-        ("tml:" + pl.col("winner_id", "loser_id")).name.keep(), source=pl.lit("tennismylife")
+        ("tml:" + pl.col("winner_id", "loser_id")).name.keep(), source=pl.lit("tennismylife").cast(pl.Categorical)
     )
     assert found(pl.concat([matches.head(-200), renamed])) == [("unknown players", True)]
 

@@ -56,7 +56,7 @@ def test_the_scoreboard_lends_its_days_and_adds_qualifying_on_the_events_surface
         ("5", "espn", "2021-0", "Q2", "clay", 3, "retired", MONDAY - timedelta(days=1)),
         ("1", "sackmann", "2021-0", "R32", "clay", 3, "completed", MONDAY + timedelta(days=1)),
     ]
-    assert Timeline.of(played).latest("rank")[3, 0] == 12  # not unranked, though the scoreboard gives no rank
+    assert Timeline.of(played).rank[3, 0] == 12  # not unranked, though the scoreboard gives no rank
 
 
 def test_a_replay_sees_only_the_pairings_that_were_settled(tmp_path):
