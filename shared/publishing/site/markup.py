@@ -185,7 +185,7 @@ class Markers:
         if id_ and not address:
             if name not in ("game", "player"):
                 return self.link(id_, text)
-            if name == "game" or id_ in self.view.player_slugs:
+            if name == "game" or id_ in self.view.player_ids:
                 address = f"{'recaps' if name == 'game' else 'players'}/{slug(id_)}.html"
         return f'<a href="{escape(self.here + address)}">{escape(text)}</a>' if address else escape(text)
 

@@ -238,8 +238,8 @@ class View:
         return self.own("players", Table("", [], []))
 
     @cached_property
-    def player_slugs(self) -> dict[str, str]:
-        return {} if self.archived else {row["player_id"]: slug(row["player_id"]) for row in self.players.rows}
+    def player_ids(self) -> set[str]:
+        return set() if self.archived else {row["player_id"] for row in self.players.rows}
 
     @cached_property
     def recapped(self) -> Table:
