@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ncaa_assets import MEN, WOMEN
 from shared.api import Answer, Day, HomePath, edition_of, forecast_of, lookup
 from shared.errors import PressboxError
 from shared.home import Home
-
-if TYPE_CHECKING:
-    pass
 
 __all__ = [
     "bids",

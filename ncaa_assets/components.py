@@ -11,6 +11,8 @@ from ncaa_assets.settings import RatingSettings
 
 c = pl.col
 MARGIN = c("home_score") - c("away_score")
+WIN_POINTS = 5
+"""Only a unit, which makes a win about as large as the other components."""
 COMPONENTS = {
     "threes": "three-point shooting",
     "free_throws": "free-throw shooting",
@@ -42,7 +44,7 @@ def with_components(games: pl.DataFrame, settings: RatingSettings) -> pl.DataFra
         "steals": edge["stl"],
         "blocks": edge["blk"],
         "fouls": edge["pf"],
-        "winning": 5 * MARGIN.sign(),
+        "winning": WIN_POINTS * MARGIN.sign(),
         "overtime": MARGIN * (c("overtimes") > 0),
         "blowouts": MARGIN - MARGIN.clip(-settings.blowout, settings.blowout),
     }

@@ -1,6 +1,7 @@
 """Two simulated leagues of invented colleges, in ESPN's layout, stopped on the morning after Selection Sunday."""
 
 from datetime import date, timedelta
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -35,6 +36,7 @@ class League:
     def __init__(self, name: str, seed: int = 0) -> None:
         self.name, self.rng = name, np.random.default_rng([seed, name == WOMEN])
         self.conference = np.random.default_rng(seed).permutation(len(COLLEGES)) % len(CONFERENCES)
+        self.groups = tuple(self.conference.tolist())
         tradition = self.rng.normal(size=len(CONFERENCES))[self.conference] + self.rng.normal(size=len(COLLEGES))
         self.schedule: list[dict[str, object]] = []
         self.boxes: list[dict[str, object]] = []
@@ -87,16 +89,11 @@ class League:
         game_id = f"{1 + (self.name == WOMEN)}{len(self.schedule):06}"
         row: dict[str, object] = {"game_id": game_id, "season": self.season, "date": f"{day}T23:00Z"}
         row |= {"neutral_site": neutral, "status_type_name": "STATUS_SCHEDULED", "home_score": 0, "away_score": 0}
-        for side, entrant, placeholder in (("home", home, -1), ("away", away, -2)):
-            row |= {f"{side}_id": placeholder, f"{side}_location": "TBD"}
-            if entrant:
-                team, group = entrant[0], int(self.conference[entrant[0]])
-                row |= {f"{side}_id": team + 1, f"{side}_location": COLLEGES[team], f"{side}_current_rank": entrant[1]}
-                row |= {f"{side}_conference_id": group, "groups_id": group, "groups_short_name": CONFERENCES[group]}
+        row |= _side("home", home, self.groups) | _side("away", away, self.groups)
         self.schedule.append(row)
         if day >= TODAY or not (home and away):
             return None
-        edge = self.strength[home[0]] - self.strength[away[0]] + HOME_COURT * (not neutral)
+        edge = float(self.strength[home[0]] - self.strength[away[0]]) + HOME_COURT * (not neutral)
         points = [0, 0]
         while points[0] == points[1]:
             trips = int(self.rng.normal(68, 4))
@@ -114,8 +111,17 @@ class League:
         long = draw(shots, 0.37)
         twos, threes, made = draw(shots - long, 0.5 + 0.007 * edge), draw(long, 0.34 + 0.004 * edge), draw(free, 0.71)
         shooting = [twos + threes, shots, threes, long, made, free]
-        hustle = [rebounds, draw(33, 0.7), draw(twos + threes, 0.53), turnovers, *self.rng.poisson([6, 3, 17]).tolist()]
+        hustle = [rebounds, draw(33, 0.7), draw(twos + threes, 0.53), turnovers, *map(self.rng.poisson, (6, 3, 17))]
         return 2 * twos + 3 * threes + made, shooting + hustle
+
+
+@cache
+def _side(side: str, entrant: Entrant | None, groups: tuple[int, ...]) -> dict[str, object]:
+    if not entrant:
+        return {f"{side}_id": -1 if side == "home" else -2, f"{side}_location": "TBD"}
+    team, group = entrant[0], groups[entrant[0]]
+    own = {"id": team + 1, "location": COLLEGES[team], "current_rank": entrant[1], "conference_id": group}
+    return {f"{side}_{name}": own[name] for name in own} | {"groups_id": group, "groups_short_name": CONFERENCES[group]}
 
 
 def write(folder: Path) -> None:

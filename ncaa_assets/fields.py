@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from ncaa_assets.brackets.tournament import checked_field
-from ncaa_assets.linking import find_teams, names_in, relabel
+from ncaa_assets.linking import names_in, relabel
 from ncaa_assets.sources import espn, kaggle, typed
+from ncaa_assets.sources.brackets import checked_field
+from ncaa_assets.sources.naming import find_teams
 from shared.errors import PressboxError
 
 c = pl.col
@@ -14,15 +15,16 @@ def choose_fields(raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, s
     """For each season of `teams`, the user's own field, else Kaggle's, else the feed's."""
     members = {key: rows["id"].to_list() for key, rows in teams.group_by("league", "season")}
     names = {league: names_in(spellings, league) for league in raw.filter(source=typed.SOURCE)["league"].unique()}
-    chosen = {}
+    chosen, linked = {}, relabel(raw.filter(c("source") != typed.SOURCE), links)
     for source in (espn.SOURCE, kaggle.SOURCE, typed.SOURCE):
-        for key, rows in raw.filter(source=source).group_by("league", "season", maintain_order=True):
+        for key, rows in (
+            (raw if source == typed.SOURCE else linked)
+            .filter(source=source)
+            .group_by("league", "season", maintain_order=True)
+        ):
             if key not in members:
                 continue
-            if source == typed.SOURCE:
-                field = rows.with_columns(find_teams(rows, "id", names[key[0]]))
-            else:
-                field = relabel(rows, links)
+            field = rows.with_columns(find_teams(rows, "id", names[key[0]])) if source == typed.SOURCE else rows
             try:
                 chosen[key] = checked_field(field.with_columns(id=pl.when(c("id").is_in(members[key])).then("id")))
             except PressboxError:

@@ -4,12 +4,11 @@ import polars as pl
 
 from ncaa_assets.boxes import by_team
 from ncaa_assets.sources import espn, kaggle, typed
+from ncaa_assets.sources.naming import find_teams
 from ncaa_assets.tables import AllSpellings
 from shared.data.names import Names, fold
-from shared.data.reading import row_error
 from shared.data.schools import SAME_SCHOOL
 from shared.data.sides import SIDES
-from shared.errors import PressboxError
 from shared.memo import remembered
 
 c = pl.col
@@ -94,18 +93,6 @@ def merge_teams(teams: pl.DataFrame, links: pl.DataFrame, games: pl.DataFrame) -
 
 def names_in(spellings: pl.DataFrame, league: str) -> Names:
     return Names(spellings.filter(league=league).select("id", "spelling").rows())
-
-
-def find_teams(rows: pl.DataFrame, column: str, names: Names, results: bool = False) -> pl.Series:
-    """The ids that a column of names means, or an error that points at the row. In `results` nothing is guessed."""
-    ids = {}
-    for name in rows[column].unique(maintain_order=True):
-        try:
-            ids[name] = names.exactly(name) if results else names.find(name)
-        except PressboxError as error:
-            hint = " A league of your own goes in DIR/leagues/NAME/." * results
-            raise row_error(rows.filter(c(column) == name), f"{error}{hint}") from None
-    return rows[column].replace(ids)
 
 
 def _with_other_names(spellings: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 import polars as pl
 
 from ncaa_assets import MEN, WOMEN
-from shared.data.reading import row_error
 
 FIRST_MONTH = 7
 
@@ -31,16 +30,3 @@ def selection_sunday(season: pl.Expr) -> pl.Expr:
 def sunday_of(season: int) -> date:
     latest = date(season, 3, 17)
     return latest - timedelta(days=latest.isoweekday() % 7)
-
-
-def league_in_file_name() -> pl.Expr:
-    womens = pl.col("file").str.contains(r"(?i)women|(\b|_)(wbb|ncaaw)(\b|_)")
-    return pl.when(womens).then(pl.lit(WOMEN)).otherwise(pl.lit(MEN))
-
-
-def with_league(rows: pl.DataFrame) -> pl.DataFrame:
-    """Settle the `league` of a user's rows: as written or, where it is blank, by the file's name."""
-    word = pl.col("league").str.to_lowercase().str.replace_all(r"\W", "")
-    if (unknown := rows.filter(~word.is_in(list(LEAGUE_WORDS)))).height:
-        raise row_error(unknown, f"league is {unknown['league'][0]!r}. Write {MEN} or {WOMEN}.")
-    return rows.with_columns(league=pl.coalesce(word.replace(LEAGUE_WORDS), league_in_file_name()))

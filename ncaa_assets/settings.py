@@ -1,4 +1,4 @@
-"""Every fitted number. They were chosen on regular seasons up to 2022, and `pressbox tune ncaa` refits them."""
+"""Every fitted number. `pressbox tune ncaa` refits them, on regular seasons up to 2022 unless a section says so."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

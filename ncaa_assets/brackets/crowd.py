@@ -7,10 +7,10 @@ import polars as pl
 
 from ncaa_assets.brackets.picks import line_table
 from ncaa_assets.brackets.tournament import LINES, ROUNDS, Tournament
-from ncaa_assets.linking import find_teams
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.settings import CrowdSettings
 from ncaa_assets.sources.brackets import PICK_RATES, ROUND_COLUMNS
+from ncaa_assets.sources.naming import find_teams
 from shared.data.names import Names, fold
 from shared.data.reading import read, row_error
 from shared.errors import PressboxError

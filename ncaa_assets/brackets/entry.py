@@ -8,28 +8,17 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from matplotlib.figure import Figure
 
 from ncaa_assets.brackets import crowd
 from ncaa_assets.brackets.follow import everyone, progress
-from ncaa_assets.brackets.picks import (
-    coin_odds,
-    in_games_of,
-    line_table,
-    most_points,
-    pick_table,
-    points_table,
-)
+from ncaa_assets.brackets.picks import coin_odds, in_games_of, line_table, most_points, pick_table, points_table
 from ncaa_assets.brackets.pool import Pool
-from ncaa_assets.brackets.poster import Poster
 from ncaa_assets.brackets.tournament import REACHED, ROUNDS, Tournament
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.settings import Settings
 from shared import atomic
 from shared.errors import PressboxError, within_limit
-from shared.evaluation.plots import png
 from shared.publishing.editions import Edition
-from shared.publishing.sheet import pdf
 from shared.publishing.tables import as_csv, rounded
 from shared.settings import changed
 
@@ -64,13 +53,19 @@ class Entry:
     aim: str
     table: pl.DataFrame
     remarks: list[str]
-    page: Figure
+    drawn: tuple[Tournament, np.ndarray | None, np.ndarray]
+    """The tournament, the picks and the odds."""
+    captions: tuple[str, Sequence[tuple[str, str]], str]
 
     def write(self, folder: Path) -> list[Path]:
         """Different picks get different names, so that trying another idea never overwrites an entry."""
-        table = as_csv(self.table)
+        from ncaa_assets.brackets.poster import Poster  # matplotlib takes longer than the picks
+        from shared.evaluation.plots import png
+        from shared.publishing.sheet import pdf
+
+        table, page = as_csv(self.table), Poster(*self.drawn).draw(*self.captions)
         stem = f"{self.name}_{hashlib.sha256(table).hexdigest()[:6]}"
-        contents = {"csv": table, "pdf": pdf(self.page), "png": png(self.page, dpi=200)}
+        contents = {"csv": table, "pdf": pdf(page), "png": png(page, dpi=200)}
         files = {folder / f"{stem}.{kind}": content for kind, content in contents.items()}
         for path, content in files.items():
             atomic.write_bytes(path, content)
@@ -116,9 +111,10 @@ def fill_in(edition: Edition, tournament: Tournament, wished: Tournament, rules:
         )
     scoring = "/".join(map(str, rules.scoring)) + (" plus seed points" if any(rules.seed_points) else "")
     yours = ", around your own choices" if wished.bracket != tournament.bracket else ""
-    page = Poster(tournament, picks, odds).draw(f"{aim}{yours}. Scoring: {scoring}.", facts, edition.label)
+    captions = f"{aim}{yours}. Scoring: {scoring}.", facts, edition.label
     table = pick_table(tournament, picks, odds, points).filter(~finished[picks])
-    return Entry(name, aim, rounded(table.with_columns(projected=tournament.is_projected)), remarks, page)
+    table = rounded(table.with_columns(projected=tournament.is_projected))
+    return Entry(name, aim, table, remarks, (tournament, picks, odds), captions)
 
 
 def blank(edition: Edition, tournament: Tournament) -> Entry:
@@ -126,9 +122,10 @@ def blank(edition: Edition, tournament: Tournament) -> Entry:
     odds = tournament.line_odds(tournament.chances(Pricer.of(edition)))
     table = line_table(tournament).drop("line").with_columns(**dict(zip(REACHED[1:], odds, strict=True)))
     aim = "A blank bracket, with the odds"
-    page = Poster(tournament, None, odds).draw(aim, (), edition.label)
     table = rounded(table.with_columns(projected=tournament.is_projected))
-    return Entry(f"{_name(edition, tournament)}_blank", aim, table, [], page)
+    return Entry(
+        f"{_name(edition, tournament)}_blank", aim, table, [], (tournament, None, odds), (aim, (), edition.label)
+    )
 
 
 def follow(

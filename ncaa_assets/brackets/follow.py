@@ -10,8 +10,8 @@ import polars as pl
 from ncaa_assets.brackets.picks import ROUND_NAMES, coin_odds, game_of, in_games_of, line_table
 from ncaa_assets.brackets.pool import Pool
 from ncaa_assets.brackets.tournament import LINES, ROUNDS, Tournament
-from ncaa_assets.linking import find_teams
 from ncaa_assets.sources.brackets import read_entries
+from ncaa_assets.sources.naming import find_teams
 from shared.data.names import Names
 from shared.data.reading import row_error
 from shared.errors import PressboxError

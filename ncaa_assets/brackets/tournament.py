@@ -10,7 +10,6 @@ import polars as pl
 
 from ncaa_assets import MEN, WOMEN
 from ncaa_assets.pricing import Pricer
-from shared.data.reading import row_error
 from shared.errors import PressboxError
 from shared.simulation.bracket import Bracket, Chances
 
@@ -20,34 +19,6 @@ ROUNDS, LINES = 6, 64
 REACHED = ("round_of_64", "round_of_32", "sweet_16", "elite_8", "final_four", "final", "title")
 FIRST_DAYS = {MEN: (2, 4, 6, 11, 13, 20, 22), WOMEN: (3, 5, 7, 12, 14, 19, 21)}
 """Days from Selection Sunday to the start of the play-ins, and of each round."""
-
-
-def checked_field(field: pl.DataFrame) -> pl.DataFrame:
-    """A field that makes a bracket, with `meets` filled in for every row if any row gives it."""
-    where = f"{field['file'][0]}: the {field['season'][0]} field"
-    for fault, cause in (
-        (c("id").is_null(), "this team is not in Division I that season."),
-        (~c("id").is_first_distinct(), "this team is in the field twice."),
-        (pl.int_range(pl.len()).over("region", "seed") > 1, "a third team has this region and seed."),
-    ):
-        if (faulty := field.filter(fault)).height:
-            raise row_error(faulty, cause)
-    regions = field["region"].unique(maintain_order=True).to_list()
-    if len(regions) != 4:
-        raise PressboxError(f"{where} needs four regions, and has {len(regions)}: {', '.join(regions)}.")
-    taken = set(field.select("region", "seed").rows())
-    empty = [f"{region} {seed}" for region in regions for seed in range(1, 17) if (region, seed) not in taken]
-    if empty:
-        raise PressboxError(f"{where} has no team for {', '.join(empty[:6])}{'...' * (len(empty) > 6)}.")
-    said = field.drop_nulls("meets")
-    if said.is_empty():
-        return field
-    if (odd := said.filter(~c("meets").is_in(regions) | (c("meets") == c("region")))).height:
-        raise row_error(odd, f"meets is {odd['meets'][0]!r}, not one of the other regions.")
-    whole = paired(field, said["region"][0], said["meets"][0])
-    if (odd := field.filter(field["meets"] != whole["meets"])).height:
-        raise row_error(odd, f"this contradicts {said['region'][0]} meeting {said['meets'][0]} in the Final Four.")
-    return whole
 
 
 def paired(field: pl.DataFrame, one: str, other: str) -> pl.DataFrame:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ncaa_assets import api
-from ncaa_assets.cli.options import LeagueOption
-from shared.cli.options import EditionOption, Format, FormatOption, HomeOption
+from ncaa_assets.cli.options import with_shared_options
+from shared.cli.options import EditionOption, Format, HomeOption
 from shared.cli.output import show
 from shared.errors import PressboxError
 from shared.home import Home
@@ -35,24 +35,22 @@ ForceOption = Annotated[
 ]
 
 
+@with_shared_options
 def tournament(
-    league: LeagueOption = None,
     field: FieldOption = None,
     final_four: FinalFourOption = None,
     force: ForceOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
+    *,
+    format: Format,
+    **where: Any,
 ) -> None:
     """Each team's exact odds of reaching each round. Finished games are locked, and --force asks "what if"."""
-    table, title, note = api.tournament.answer(
-        force=force or (), field=field, final_four=final_four, league=league, home=home, as_of=as_of
-    )
+    table, title, note = api.tournament.answer(force=force or (), field=field, final_four=final_four, **where)
     show(_for_reading(table, format), format, title=title, styles=_chances(table, ".1%"), note=note)
 
 
+@with_shared_options
 def bracket(
-    league: LeagueOption = None,
     entry: Annotated[Path | None, _file("--entry", "Follow the bracket that you submitted: round, pick.")] = None,
     rivals: Annotated[list[Path] | None, _file("--rivals", "Others' entries: entry, round, pick. Repeats.")] = None,
     blank: Annotated[bool, typer.Option("--blank", help="A page to fill in yourself, with the odds on it.")] = False,
@@ -74,9 +72,9 @@ def bracket(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Where to write. Default: HOME/brackets.")
     ] = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
+    *,
+    format: Format,
+    **where: Any,
 ) -> None:
     """Fill in a bracket, as a CSV and a page to print, or follow yours. --force fixes picks, not odds."""
     if rivals and not entry:
@@ -84,12 +82,11 @@ def bracket(
     if entry and (force or blank or out):
         raise PressboxError("--entry follows picks that are made, so --force, --blank and --out do not apply.")
     pool: dict[str, Any] = {"pool_size": pool_size, "scoring": scoring, "seed_points": seed_points, "picks": picks}
-    pool |= {"field": field, "final_four": final_four, "simulations": simulations, "seed": seed}
-    pool |= {"league": league, "home": home, "as_of": as_of}
+    pool |= {"field": field, "final_four": final_four, "simulations": simulations, "seed": seed, **where}
     if entry:
         return _show_progress(*api.follow.answer(entry, rivals or (), **pool), format)
     table, title, note = api.bracket.answer(
-        blank=blank, force=force or (), out=out or Home.at(home) / "brackets", **pool
+        blank=blank, force=force or (), out=out or Home.at(where["home"]) / "brackets", **pool
     )
     if format == Format.table and not blank:
         table = table.with_columns(table["upset"].replace_strict({True: "upset", False: ""})).drop("round", "id")

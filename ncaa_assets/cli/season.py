@@ -1,12 +1,12 @@
 """The commands about teams, conferences and bids."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ncaa_assets import api
-from ncaa_assets.cli.options import LeagueOption
-from shared.cli.options import EditionOption, Format, FormatOption, HomeOption
+from ncaa_assets.cli.options import with_shared_options
+from shared.cli.options import Format
 from shared.cli.output import cell, show
 
 if TYPE_CHECKING:
@@ -16,39 +16,30 @@ ConferenceOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only
 TopOption = Annotated[int, typer.Option(min=1, metavar="N", help="How many teams the table shows. CSV has them all.")]
 
 
+@with_shared_options
 def predict(
     team: str,
     opponent: str,
     at_home: Annotated[bool, typer.Option("--at-home", help="The first team hosts. Default: a neutral court.")] = False,
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
+    *,
+    format: Format,
+    **where: Any,
 ) -> None:
     """The chance that one team beats another, and by how much."""
-    table, title, note = api.predict.answer(team, opponent, at_home, league=league, home=home, as_of=as_of)
+    table, title, note = api.predict.answer(team, opponent, at_home, **where)
     styles = {"rating": "+.1f", "prob_win": ".1%", "margin": "+.1f", "points": ".0f"}
     show(table, format, title=title, styles=styles, note=note)
 
 
-def team(
-    name: Annotated[str, typer.Argument(metavar="TEAM")],
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
-) -> None:
+@with_shared_options
+def team(name: Annotated[str, typer.Argument(metavar="TEAM")], *, format: Format, **where: Any) -> None:
     """A team's records, résumé and four factors, and each of its games beside our forecast."""
     import polars as pl
 
-    games, title, _ = api.team.answer(name, league=league, home=home, as_of=as_of)
+    games, title, _ = api.team.answer(name, **where)
     title = "\n".join(map(cell, title.splitlines()))
     if format == Format.table:
-        if (
-            factors := api.factors.answer(
-                games["id"][0] if games.height else name, league=league, home=home, as_of=as_of
-            ).table
-        ).height:
+        if (factors := api.factors.answer(games["id"][0] if games.height else name, **where).table).height:
             show(factors, title=title, styles={"offence": ".1%", "defence": ".1%"})
             title = " "
         won = pl.when(pl.col("score") > pl.col("opponent_score")).then(pl.lit("W")).otherwise(pl.lit("L"))
@@ -57,15 +48,10 @@ def team(
     show(games, format, title=title, styles={"prob_win": ".0%", "expected_margin": "+.1f"})
 
 
-def standings(
-    conference: ConferenceOption = None,
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
-) -> None:
+@with_shared_options
+def standings(conference: ConferenceOption = None, *, format: Format, **where: Any) -> None:
     """Each conference's records, now and projected, and the odds of its title and its tournament."""
-    table, title, _ = api.standings.answer(conference, league=league, home=home, as_of=as_of)
+    table, title, _ = api.standings.answer(conference, **where)
     if format == Format.table:
         table = table.select(
             *("conference", "name"),
@@ -79,48 +65,32 @@ def standings(
     show(table, format, title=title, styles={"title": ".0%", "tournament": ".0%"})
 
 
-def resumes(
-    conference: ConferenceOption = None,
-    top: TopOption = 75,
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
-) -> None:
+@with_shared_options
+def resumes(conference: ConferenceOption = None, top: TopOption = 75, *, format: Format, **where: Any) -> None:
     """Wins above bubble, strength of record and quadrant records."""
-    table, title, _ = api.resumes.answer(conference, league=league, home=home, as_of=as_of)
+    table, title, _ = api.resumes.answer(conference, **where)
     if format == Format.table:
         records = {"record": _record("")} | {f"q{n}": _record(f"q{n}_") for n in range(1, 5)}
         table = table.head(top).select("name", "rank", "wins_above_bubble", "strength_of_record", **records)
     show(table, format, title=title, styles={"wins_above_bubble": "+.1f"})
 
 
-def field(
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
-) -> None:
+@with_shared_options
+def field(*, format: Format, **where: Any) -> None:
     """The projected field, with the last four in and the first four out."""
-    table, title, _ = api.field.answer(league=league, home=home, as_of=as_of)
+    table, title, _ = api.field.answer(**where)
     if format == Format.table:
         play_in = table["play_in"].replace_strict({True: "play-in", False: ""})
         table = table.select("seed", "name", "conference", "status", play_in, "^(bid|real_seed)$")
     show(table, format, title=title, styles={"bid": ".0%"})
 
 
-def bids(
-    conference: ConferenceOption = None,
-    top: TopOption = 75,
-    league: LeagueOption = None,
-    as_of: EditionOption = None,
-    format: FormatOption = Format.table,
-    home: HomeOption = None,
-) -> None:
+@with_shared_options
+def bids(conference: ConferenceOption = None, top: TopOption = 75, *, format: Format, **where: Any) -> None:
     """Each team's chance of a bid, of each seed and of each round, over whole simulated seasons."""
     import polars as pl
 
-    table, title, _ = api.bids.answer(conference, league=league, home=home, as_of=as_of)
+    table, title, _ = api.bids.answer(conference, **where)
     if format == Format.table:
         seeds = pl.concat_list(r"^seed_\d+$").list
         likeliest = pl.when(pl.col("bid") > 0).then(seeds.arg_max() + 1).alias("likeliest_seed")

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ncaa_assets.brackets.tournament import Tournament, checked_field, paired
+from ncaa_assets.brackets.tournament import Tournament, paired
 from ncaa_assets.pricing import Pricer
-from ncaa_assets.seasons import selection_sunday, sunday_of, with_league
+from ncaa_assets.seasons import sunday_of
 from shared.data.names import Names, fold
-from shared.data.reading import read, row_error
 from shared.errors import PressboxError
 from shared.home import Home
 from shared.publishing.editions import Edition, editions
@@ -64,7 +63,11 @@ def load_tournament(
     edition: Edition, field_file: str | Path | None = None, final_four: str | None = None
 ) -> Tournament:
     """A field from a file, or the edition's own, or else its projection, with the results so far locked."""
-    field = _typed_field(edition, Path(field_file)) if field_file else edition.table("field")
+    field = edition.table("field")
+    if field_file:
+        from ncaa_assets.sources.brackets import read_field  # other look-ups are spared the reader's import
+
+        field = read_field(edition, Path(field_file))
     if field.is_empty() and edition.has("projected_field") and not has_begun(edition):
         field = edition.table("projected_field").drop_nulls("seed").with_columns(line=None)
     if field.is_empty():
@@ -91,25 +94,6 @@ def require_pairing(tournament: Tournament) -> Tournament:
         choices = " or ".join(f'--final-four "{first}/{other}"' for other in others)
         raise PressboxError(f"Which regions meet in the Final Four? No source says. Add {choices}.")
     return tournament
-
-
-def _typed_field(edition: Edition, path: Path) -> pl.DataFrame:
-    """One file may hold several leagues and seasons. Rows that name neither are taken as this edition's."""
-    from ncaa_assets.linking import find_teams  # the readers take longer to import than a look-up to run
-    from ncaa_assets.sources.brackets import FIELD, field_rows
-
-    season, rows = season_of_edition(edition), read(path, FIELD)
-    if rows.is_empty():
-        raise PressboxError(f"{path} has no teams.")
-    said = rows.with_columns(c("league", "season").forward_fill().over("file"))
-    said = with_league(said.with_columns(c("league").fill_null(edition.league), c("season").fill_null(season)))
-    if (own := said.filter(league=edition.league, season=season)).is_empty():
-        raise row_error(
-            said, f"this field is for {said['league'][0]} {said['season'][0]}, not {edition.league} {season}."
-        )
-    field = field_rows(own).with_columns(id=find_teams(own, "team", edition.names()))
-    field = field.with_columns(line=pl.lit(None, pl.String), selection_sunday=selection_sunday(c("season")))
-    return checked_field(field).join(edition.table("rankings").select("id", "name"), on="id", maintain_order="left")
 
 
 def with_forced(tournament: Tournament, names: Names, wishes: Sequence[str]) -> Tournament:

@@ -65,11 +65,15 @@ def _each_season(
 def fit_committee(sheets: pl.DataFrame, settings: SelectionSettings) -> Committee:
     """From the latest seasons' sheets. With none, it has the weights of the settings."""
     recent = sheets.filter(c("season").rank("dense", descending=True) <= settings.seasons)
-    contender = c("wins_above_bubble").rank(descending=True).over("season") <= CONTENDERS
     priors = {
         term: (weight, settings.weight_sd * max(abs(weight), LEAST_WEIGHT)) for term, weight in settings.weights.items()
     }
-    return Committee.fit(recent.filter(contender | c("place").is_not_null()), priors)
+    return Committee.fit(contenders(recent), priors)
+
+
+def contenders(sheets: pl.DataFrame) -> pl.DataFrame:
+    near = c("wins_above_bubble").rank(descending=True).over("season") <= CONTENDERS
+    return sheets.filter(near | c("place").is_not_null())
 
 
 def field_size(league: str, year: int, fields: pl.DataFrame, settings: SelectionSettings) -> int:

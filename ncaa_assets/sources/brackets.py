@@ -4,11 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from ncaa_assets.seasons import selection_sunday, with_league
-from ncaa_assets.sources.typed import SOURCE
+from ncaa_assets.brackets.tournament import paired
+from ncaa_assets.seasons import selection_sunday
+from ncaa_assets.sources.naming import find_teams, with_league
 from shared.data.layouts import Layout
 from shared.data.reading import read, read_all, row_error
 from shared.errors import PressboxError
+from shared.publishing.editions import Edition
 
 c = pl.col
 ROUND_COLUMNS = [f"round{number}" for number in range(1, 7)]
@@ -59,17 +61,60 @@ def read_fields(files: pl.DataFrame) -> pl.DataFrame:
         raise row_error(
             vague, "a field among the source files needs league and season columns, such as ncaam and 2027."
         )
-    fields = field_rows(with_league(rows))
-    return fields.with_columns(source=pl.lit(SOURCE), selection_sunday=selection_sunday(c("season")))
+    return _field_rows(with_league(rows))
 
 
-def field_rows(rows: pl.DataFrame) -> pl.DataFrame:
+def read_field(edition: Edition, path: Path) -> pl.DataFrame:
+    """One file may hold several leagues and seasons. Rows that name neither are taken as this edition's."""
+    season, rows = edition.table("strengths")["season"][0], read(path, FIELD)
+    if rows.is_empty():
+        raise PressboxError(f"{path} has no teams.")
+    said = rows.with_columns(c("league", "season").forward_fill().over("file"))
+    said = with_league(said.with_columns(c("league").fill_null(edition.league), c("season").fill_null(season)))
+    if (own := said.filter(league=edition.league, season=season)).is_empty():
+        raise row_error(
+            said, f"this field is for {said['league'][0]} {said['season'][0]}, not {edition.league} {season}."
+        )
+    field = _field_rows(own).with_columns(id=find_teams(own, "team", edition.names()))
+    field = field.with_columns(line=pl.lit(None, pl.String))
+    return checked_field(field).join(edition.table("rankings").select("id", "name"), on="id", maintain_order="left")
+
+
+def checked_field(field: pl.DataFrame) -> pl.DataFrame:
+    """A field that makes a bracket, with `meets` filled in for every row if any row gives it."""
+    where = f"{field['file'][0]}: the {field['season'][0]} field"
+    for fault, cause in (
+        (c("id").is_null(), "this team is not in Division I that season."),
+        (~c("id").is_first_distinct(), "this team is in the field twice."),
+        (pl.int_range(pl.len()).over("region", "seed") > 1, "a third team has this region and seed."),
+    ):
+        if (faulty := field.filter(fault)).height:
+            raise row_error(faulty, cause)
+    regions = field["region"].unique(maintain_order=True).to_list()
+    if len(regions) != 4:
+        raise PressboxError(f"{where} needs four regions, and has {len(regions)}: {', '.join(regions)}.")
+    taken = set(field.select("region", "seed").rows())
+    empty = [f"{region} {seed}" for region in regions for seed in range(1, 17) if (region, seed) not in taken]
+    if empty:
+        raise PressboxError(f"{where} has no team for {', '.join(empty[:6])}{'...' * (len(empty) > 6)}.")
+    said = field.drop_nulls("meets")
+    if said.is_empty():
+        return field
+    if (odd := said.filter(~c("meets").is_in(regions) | (c("meets") == c("region")))).height:
+        raise row_error(odd, f"meets is {odd['meets'][0]!r}, not one of the other regions.")
+    whole = paired(field, said["region"][0], said["meets"][0])
+    if (odd := field.filter(field["meets"] != whole["meets"])).height:
+        raise row_error(odd, f"this contradicts {said['region'][0]} meeting {said['meets'][0]} in the Final Four.")
+    return whole
+
+
+def _field_rows(rows: pl.DataFrame) -> pl.DataFrame:
     """Seeds as numbers, and one spelling for each region. `16a` and `16*` are 16."""
     number = c("seed").str.extract(r"(?i)^(?:#|no\.? ?)?(\d\d?)(?:[.,]0+|[ab*])?$").cast(pl.Int64)
     if (odd := rows.filter(~number.is_between(1, 16).fill_null(False))).height:
         raise row_error(odd, f"seed is {odd['seed'][0]!r}, not a number from 1 to 16.")
     regions = c("region", "meets").str.to_titlecase().str.replace(r" Region(al)?$", "")
-    return rows.with_columns(regions, seed=number, id="team")
+    return rows.with_columns(regions, seed=number, id="team", selection_sunday=selection_sunday(c("season")))
 
 
 def read_entries(path: Path) -> pl.DataFrame:

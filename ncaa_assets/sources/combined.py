@@ -28,12 +28,13 @@ def read_sources(files: pl.DataFrame) -> dict[str, pl.DataFrame]:
         raise PressboxError("None of the ncaa files holds results. ESPN's box scores need their schedule files too.")
     teams = [kaggle.read_teams(files, kaggle_games), espn.read_teams(schedule), typed.read_teams(typed_games)]
     spellings = [kaggle.read_spellings(files), espn.read_spellings(schedule)]
+    typed_fields = brackets.read_fields(files).with_columns(source=pl.lit(typed.SOURCE))
     return {
         "raw_games": _joined(tables.RawGames, kaggle_games, espn_games, typed_games),
         "raw_set_aside": _joined(SetAside, kaggle_aside, espn_aside, typed_aside, unused),
         "raw_teams": _joined(tables.RawTeams, *teams).sort(pl.all()),
         "raw_spellings": _joined(tables.RawSpellings, *spellings).sort(pl.all()),
-        "raw_fields": _joined(tables.RawFields, kaggle_fields, espn.read_fields(schedule), brackets.read_fields(files)),
+        "raw_fields": _joined(tables.RawFields, kaggle_fields, espn.read_fields(schedule), typed_fields),
         "slots": kaggle.read_slots(files, kaggle_fields),
     }
 

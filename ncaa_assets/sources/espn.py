@@ -6,7 +6,8 @@ import polars as pl
 
 from ncaa_assets import MEN, WOMEN
 from ncaa_assets.boxes import STATS, by_team
-from ncaa_assets.seasons import CONFERENCE, POSTSEASON, REGULAR, league_in_file_name, selection_sunday
+from ncaa_assets.seasons import CONFERENCE, POSTSEASON, REGULAR, selection_sunday
+from ncaa_assets.sources.naming import league_in_file_name
 from shared.data import set_aside
 from shared.data.layouts import Layout
 from shared.data.reading import read_all

@@ -21,11 +21,5 @@ def _releases(today: date) -> Iterator[RemoteFile]:
             yield file(f"{release}_team_boxscores/team_box_{season}.parquet", megabytes=0.6)
 
 
-ESPN = Feed(
-    "espn",
-    "sportsdataverse, from ESPN",
-    "CC BY 4.0",
-    SPORTSDATAVERSE,
-    _releases,
-)
+ESPN = Feed("espn", "sportsdataverse, from ESPN", "CC BY 4.0", SPORTSDATAVERSE, _releases)
 FEEDS = [ESPN]

@@ -3,7 +3,8 @@
 import polars as pl
 
 from ncaa_assets import MEN, WOMEN
-from ncaa_assets.seasons import FIRST_MONTH, LEAGUE_WORDS, REGULAR, with_league
+from ncaa_assets.seasons import FIRST_MONTH, LEAGUE_WORDS, REGULAR
+from ncaa_assets.sources.naming import with_league
 from shared.data import additions
 
 c = pl.col

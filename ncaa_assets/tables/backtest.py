@@ -3,9 +3,7 @@
 import dataframely as dy
 
 from ncaa_assets.tables.columns import number
-from ncaa_assets.tables.ingest import (
-    BySeason,
-)
+from ncaa_assets.tables.ingest import BySeason
 from shared.data import tables as common
 
 

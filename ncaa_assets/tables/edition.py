@@ -6,14 +6,7 @@ import dataframely as dy
 
 from ncaa_assets.components import COMPONENTS
 from ncaa_assets.tables.columns import family, number
-from ncaa_assets.tables.ingest import (
-    BySeason,
-    Entrants,
-    Game,
-    Games,
-    Slots,
-    Teams,
-)
+from ncaa_assets.tables.ingest import BySeason, Entrants, Game, Games, Slots, Teams
 from ncaa_assets.tendencies import ENDS
 from shared.data import tables as common
 

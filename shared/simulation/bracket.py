@@ -135,7 +135,7 @@ class Bracket:
             winners[slot] = self.decided[slot] if slot in self.decided else b + (a - b) * left_wins(slot, a, b)
         return winners
 
-    def sample(self, chances: Chances, size: int, rng: np.random.Generator) -> np.ndarray:
+    def sample(self, chances: Chances, size: int, rng: "np.random.Generator") -> np.ndarray:
         """The winners of `size` random tournaments, as [slot, tournament]."""
 
         def left_wins(slot: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:

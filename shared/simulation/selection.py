@@ -22,23 +22,22 @@ class Committee:
         It learns from each pair that a committee put in order. A team with `automatic` (optional) was not preferred
         to those left out. `priors` has each term's mean and standard deviation, and is all there is with no seasons.
         """
-        gaps, importance = [np.empty((0, len(priors)))], [np.empty(0)]
-        for teams in resumes.partition_by("season"):
-            terms = teams.select(c(*priors).cast(pl.Float64)).to_numpy()
-            place = teams["place"].cast(pl.Float64).fill_null(np.inf).to_numpy()
-            automatic = teams["automatic"].fill_null(False).to_numpy() if "automatic" in teams else np.False_
-            above, below = np.nonzero((place[:, None] < place) & ~(np.c_[automatic] & np.isinf(place)))
-            gaps.append(terms[above] - terms[below])
-            # A team stands in many pairs, but was judged once.
-            importance.append(np.ones(len(above)) / max(teams["place"].count(), 1))
+        seasons = [_ordered_pairs(teams, list(priors)) for teams in resumes.partition_by("season")]
         mean, sd = np.array(list(priors.values()), dtype=float).T
-        x = np.concatenate(gaps)
-        weights = fit_logistic(x, np.ones(len(x)), mean, sd**-2, np.concatenate(importance))
+        x = np.concatenate([np.empty((0, len(priors))), *(gaps for gaps, _, _ in seasons)])
+        importance = np.repeat([share for _, _, share in seasons], [len(gaps) for gaps, _, _ in seasons])
+        weights = fit_logistic(x, np.ones(len(x)), mean, sd**-2, importance)
         return cls(dict(zip(priors, weights, strict=True)))
 
     def predict(self, resumes: pl.DataFrame | Mapping[str, np.ndarray], /) -> np.ndarray:
         """Scores without noise, from a frame or from arrays of teams x seasons (or teams x 1)."""
         return np.asarray(sum(weight * np.asarray(resumes[term]) for term, weight in self.weights.items()))
+
+    def losses(self, teams: pl.DataFrame) -> np.ndarray:
+        """For each team that had a place in one season, its part of the log loss that `fit` lowers."""
+        gaps, above, share = _ordered_pairs(teams, list(self.weights))
+        missed = np.logaddexp(0, -gaps @ list(self.weights.values()))
+        return share * np.bincount(above, missed, teams.height)[teams["place"].is_not_null()]
 
     def judge(self, resumes: Mapping[str, np.ndarray], rng: np.random.Generator, noise: float = 1.0) -> np.ndarray:
         """Scores as one committee in each simulated season might give them.
@@ -47,6 +46,15 @@ class Committee:
         """
         score = self.predict(resumes)
         return score - noise * np.log(rng.standard_exponential(score.shape, dtype=np.float32) + 1e-30)
+
+
+def _ordered_pairs(teams: pl.DataFrame, names: list[str]) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each pair's gap in these terms, its better team, and what a pair counts for: a team was judged only once."""
+    terms = teams.select(c(names).cast(pl.Float64)).to_numpy()
+    place = teams["place"].cast(pl.Float64).fill_null(np.inf).to_numpy()
+    automatic = teams["automatic"].fill_null(False).to_numpy() if "automatic" in teams else np.False_
+    above, below = np.nonzero((place[:, None] < place) & ~(np.c_[automatic] & np.isinf(place)))
+    return terms[above] - terms[below], above, 1 / max(teams["place"].count(), 1)
 
 
 def select(score: np.ndarray, size: int, automatic: np.ndarray | None = None) -> np.ndarray:

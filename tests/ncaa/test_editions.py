@@ -5,16 +5,21 @@ import polars as pl
 import pytest
 
 from ncaa_assets import checks, demo, tables
+from ncaa_assets.brackets.crowd import modelled_rates
+from ncaa_assets.brackets.picks import line_table
+from ncaa_assets.brackets.tournament import Tournament
 from ncaa_assets.champion import fit_champion
-from ncaa_assets.pricing import Curve
+from ncaa_assets.pricing import Curve, Pricer
 from ncaa_assets.records import season_records
-from ncaa_assets.settings import ChampionSettings
+from ncaa_assets.settings import ChampionSettings, CrowdSettings
+from ncaa_assets.sources.brackets import PICK_RATES, ROUND_COLUMNS
 from ncaa_assets.tuning import STUDIES
 from shared.evaluation.metrics import log_loss
 from shared.ratings.margin_model import outcomes
-from shared.ratings.tuning import tunable
+from shared.ratings.tuning import refit, tunable
 from shared.settings import changed
 from tests.ncaa.support import SETTINGS, build, write_espn, write_kaggle
+from tests.support.commands import source_files
 
 c = pl.col
 SUNDAY_2025 = date(2025, 3, 16)
@@ -155,9 +160,25 @@ def test_missing_days_are_reported_and_weeks_of_them_block(gap, found):
     assert all(f"from {gap[0]} to {gap[1]}" in detail for *_, detail in findings)
 
 
-@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.name)
-def test_each_tuning_study_feels_its_settings_and_sees_no_later_season(built, study):
-    tables = [getattr(built, name).filter(league=study.league) for name in study.tables]
-    losses = study.prepare(*tables, 2024)
+@pytest.mark.parametrize("study", [one for one in STUDIES if one.name != "crowd"], ids=lambda study: study.name)
+def test_each_tuning_study_feels_its_settings_and_sees_no_other_league_or_later_season(built, study):
+    given = [getattr(built, name) for name in study.tables]
+    own = [table.filter(c("season") <= 2024, league=study.league) for table in given]
+    losses = study.prepare(*given, 2024)
     halved = changed(SETTINGS, {one.name: one.value / 2 for one in tunable(SETTINGS, study.settings)})
-    assert len(before := losses(SETTINGS)) == 96 * 28 / 2 and before.mean() != losses(halved).mean()
+    assert len(before := losses(SETTINGS)) > 60 and before.mean() != losses(halved).mean()
+    assert before == pytest.approx(study.prepare(*own, 2024)(SETTINGS))
+
+
+def test_tuning_recovers_the_crowd_that_made_the_pick_rates(built, tmp_path):
+    field, strengths, curve = (
+        table.filter(league="ncaaw") for table in (built.field, built.strengths, built.win_curve)
+    )
+    drawn = Tournament.build("ncaaw", field, built.field_slots, built.postseason)
+    rates = modelled_rates(drawn, Pricer.from_tables(strengths, curve), CrowdSettings(0.8, 0.3))
+    teams = line_table(drawn).select(team=c("name").str.split(" / ").list.first())
+    teams.hstack(pl.DataFrame(rates.T, ROUND_COLUMNS)).write_csv(tmp_path / "women_2026.csv")
+    (study,) = (one for one in STUDIES if one.name == "crowd")
+    files = source_files(tmp_path, [PICK_RATES])
+    losses = study.prepare(files, *(getattr(built, name) for name in study.tables[1:]), 2026)
+    assert list(refit(SETTINGS, study.settings, losses).refitted.values()) == pytest.approx([0.8, 0.3], abs=0.05)

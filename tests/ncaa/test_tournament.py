@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from ncaa_assets.brackets.picks import line_table
-from ncaa_assets.brackets.tournament import REACHED, Tournament, checked_field
+from ncaa_assets.brackets.tournament import REACHED, Tournament
+from ncaa_assets.sources.brackets import checked_field
 from shared.errors import PressboxError
 from tests.ncaa.support import SUNDAY, made_up_field, made_up_tournament
 

@@ -1,12 +1,14 @@
-"""What `pressbox tune ncaa` refits, on the regular seasons up to 2022."""
+"""Losses on the development games."""
 
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from ncaa_assets import MEN, WOMEN, ratings
+from ncaa_assets import ratings
+from ncaa_assets.boxes import STATS
 from ncaa_assets.champion import fit_champion
+from ncaa_assets.components import COMPONENTS, with_components
 from ncaa_assets.seasons import POSTSEASON
 from ncaa_assets.settings import Settings
 from ncaa_assets.totals import team_totals
@@ -14,12 +16,12 @@ from shared.evaluation.metrics import losses
 from shared.ratings.margin_model import outcomes
 from shared.ratings.team_elo import team_elo
 from shared.ratings.totals import total_losses
-from shared.ratings.tuning import Losses, Study
+from shared.ratings.tuning import Losses
 
 c = pl.col
-LAST_DEVELOPMENT_SEASON = 2022
 SEASONS, WARM_UP = 9, 3
 """The latest seasons stand for all, since each trial of a setting filters them again. The first few are not scored."""
+TOURNAMENTS = 15
 
 
 def _recent(games: pl.DataFrame, through: int) -> tuple[pl.DataFrame, pl.Expr]:
@@ -53,6 +55,36 @@ def of_champion(features: pl.DataFrame, through: int) -> Losses:
     return partial(_champion_losses, outcomes(games), scored)
 
 
+def of_first_curve(features: pl.DataFrame, through: int) -> Losses:
+    """The champion of a league with no earlier season, which has only its priors."""
+    games, scored = _recent(features, through)
+    games = outcomes(games).filter(scored)
+    return lambda s: losses(fit_champion(games.clear(), s.champion).predict(games), games["a_won"])
+
+
+def of_tournaments(features: pl.DataFrame, through: int) -> Losses:
+    games = outcomes(features.filter(c("season") <= through))
+    return partial(_champion_losses, games, c("home_seed").is_not_null() & (c("season") > through - TOURNAMENTS))
+
+
+def of_box_scores(known_games: pl.DataFrame, through: int) -> Losses:
+    """What the margin leaves of each component, and the attempts of each kind of shot's points."""
+    games, scored = _recent(known_games, through)
+    games = games.filter(scored).drop_nulls("home_fga")
+    both = {stat: c(f"home_{stat}") + c(f"away_{stat}") for stat in STATS}
+
+    def misses(s: Settings) -> np.ndarray:
+        return with_components(games, s.ratings).select(
+            *COMPONENTS,
+            one=both["ftm"] - s.ratings.free_throw_worth * both["fta"],
+            two=2 * (both["fgm"] - both["fg3m"]) - s.ratings.two_worth * (both["fga"] - both["fg3a"]),
+            three=3 * both["fg3m"] - s.scoring.three_worth * both["fg3a"],
+        ).to_numpy()  # fmt: skip
+
+    deviation = misses(Settings()).std(axis=0).clip(1) if games.height else 1
+    return lambda s: (misses(s) / deviation).ravel() ** 2 / 2
+
+
 def of_elo(known_games: pl.DataFrame, through: int) -> Losses:
     games, scored = _recent(known_games, through)
 
@@ -68,38 +100,3 @@ def of_totals(known_games: pl.DataFrame, features: pl.DataFrame, through: int) -
     return lambda s: (
         total_losses(team_totals(games, features, None, s.scoring), scored) if games.height else np.empty(0)
     )
-
-
-FILTER = (
-    "surprise_cap",
-    "daily_variance",
-    "carry_over",
-    "long_memory",
-    "memory_decay",
-    "summer_variance",
-    "group_variance",
-)
-TOTALS = ("*daily_variance", "carry_over", "long_memory", "*summer_variance")
-TENDENCIES = ("home_court*", "edge_*", "shooting_prior_games")
-RATED, MEASURED = ["known_games", "known_teams"], ["known_games", "features"]
-study = partial(Study, through=LAST_DEVELOPMENT_SEASON)
-STUDIES = (
-    *(
-        study(f"filter-{who}", league, [f"ratings.{who}.{name}" for name in FILTER], RATED, of_ratings)
-        for who, league in (("men", MEN), ("women", WOMEN))
-    ),
-    study("tendencies", MEN, [f"ratings.{name}" for name in TENDENCIES], RATED, of_ratings),
-    study("champion", MEN, ["champion.close_margin", "champion.*shrinkage"], ["features"], of_champion),
-    study("elo", MEN, ["elo.k", "elo.home_advantage", "elo.carry_over"], ["known_games"], of_elo),
-    *(
-        study(
-            f"totals-{who}",
-            league,
-            [f"scoring.{who}.{name}" for name in TOTALS],
-            MEASURED,
-            of_totals,
-            measure="squared error",
-        )
-        for who, league in (("men", MEN), ("women", WOMEN))
-    ),
-)
