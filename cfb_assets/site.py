@@ -95,7 +95,7 @@ def brackets(view: View) -> list[Bracket]:
     field = view.odds.sort(-c("playoffs"), maintain_order=True).head(size).select("id", "name", "seed").rows()
     chance = {(id_, seed): one for id_, seed, one in seeds.select("id", "seed", "chance").rows()}
     fits = [[chance.get((id_, seed), 0) + 9 * (seed == set_) for seed in range(1, size + 1)] for id_, _, set_ in field]
-    placed = {seed: Slot(*field[team][:2], seed) for seed, team in enumerate(_best_order(fits), start=1)}
+    placed = {seed: Slot(field[team][0], field[team][1], seed) for seed, team in enumerate(_best_order(fits), start=1)}
     lines = [placed.get(seed, Slot()) for seed in seed_order(size)]
     later = list(ROUNDS.items())[1 - len(lines).bit_length() :]
     rounds = {"Semi-finals" if size == 4 else "First round": "playoffs", **dict(later)}

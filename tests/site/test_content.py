@@ -3,7 +3,9 @@ import codecs
 import numpy as np
 import polars as pl
 import pytest
+from scipy.optimize import linear_sum_assignment
 
+from cfb_assets.site import _best_order
 from shared.publishing.site import parts
 from shared.publishing.site.content import Slot, knockout, seed_order, settled
 from shared.publishing.site.formats import chance, figure, shares
@@ -79,3 +81,8 @@ def test_a_part_cut_short_is_made_again_though_its_inputs_go_back(tmp_path):
         parts.update(tmp_path, "", 2, lambda: [parts.Part(2, crashing)])
     parts.update(tmp_path, "", 1, lambda: first)
     assert (tmp_path / "page").read_bytes() == b"whole"
+
+
+def test_footballs_projected_seeds_are_the_best_assignment():
+    fits = np.random.default_rng(0).random((8, 8))
+    assert list(_best_order(fits.tolist())) == linear_sum_assignment(fits.T, maximize=True)[1].tolist()

@@ -111,7 +111,8 @@ class Markers:
 
     def dealt(self, table: Table) -> dict[str, str]:
         """For each `id`, a table of its own rows, without the columns that are empty in them."""
-        heads, places = self._heads(table) if table.rows else [], {}
+        heads = self._heads(table) if table.rows else []
+        places: dict[str, list[int]] = {}
         for place, row in enumerate(table.rows):
             places.setdefault(row["id"], []).append(place)
         cells = [self._cells(table.rows, head) for head in heads]

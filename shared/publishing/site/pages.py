@@ -127,7 +127,7 @@ class LeaguePages:
     def _front(self, best: dict[Edition, list[tuple[int, str]]]) -> Row:
         view, to = self.view, self._markers(f"{quote(self.name)}/")
         macros: Any = self.site.templates.get_template("parts.html").module
-        slate = None
+        slate: Row | None = None
         if games := view.slate:
             day = games[0]["date"]
             slate = {"title": view.league.title, "date": str(day), "weekday": f"{day:%A}", "page": to.page("games")}

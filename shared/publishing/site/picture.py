@@ -4,18 +4,17 @@ import textwrap
 from collections.abc import Iterator
 from functools import cache
 from html import escape
-from importlib.util import find_spec
 from io import BytesIO
-from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from shared.evaluation.quick_plots import COLOURS, FAINT, INK, MUTED, font
 from shared.publishing.site.content import Table
 from shared.publishing.site.formats import arrow, chance, figure, long_day
 from shared.publishing.site.view import View
 
-INK, MUTED, FAINT, BLUE, DOWN, UP = "#16202a", "#5f6b76", "#e3e6e9", "#1f5fa8", "#d1492e", "#1d8a6b"
+BLUE, DOWN, UP = COLOURS[:3]
 SANS, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
 WIDTH, LEFT, RIGHT, TOP, ROW, COLUMN = 1080, 54, 1026, 202, 45, 117
 NO_LETTER = "\U0010ffff"
@@ -27,7 +26,7 @@ class Text(NamedTuple):
     text: str
     size: int = 21
     colour: str = INK
-    font: str = SANS
+    face: str = SANS
     ends_there: bool = False
 
 
@@ -45,11 +44,11 @@ class Dot(NamedTuple):
     radius: int = 7
 
 
-def drawable(text: str, font: str) -> bool:
+def drawable(text: str, face: str) -> bool:
     """Whether the font has every letter, all running left to right."""
 
     def shape(letter: str) -> bytes:
-        return bytes(_font(font, 21).getmask(letter))
+        return bytes(font(21, face).getmask(letter))
 
     rare = (letter for letter in set(text) if letter >= "\u0250")
     return not any("\u0590" <= letter < "\u1d00" or shape(letter) == shape(NO_LETTER) for letter in rare)
@@ -61,7 +60,7 @@ def png(view: View, top: Table) -> bytes:
     for mark in _marks(view, top):
         if isinstance(mark, Text):
             anchor = "rs" if mark.ends_there else "ls"
-            pen.text(mark[:2], " ".join(mark.text.split()), mark.colour, _font(mark.font, mark.size), anchor)
+            pen.text(mark[:2], " ".join(mark.text.split()), mark.colour, font(mark.size, mark.face), anchor)
         elif isinstance(mark, Box):
             image.paste(mark.colour, (mark.x, mark.y, mark.x + mark.width, mark.y + mark.height))
         else:
@@ -76,9 +75,9 @@ def svg(view: View, top: Table) -> bytes:
     drawn = ['<rect width="100%" height="100%" fill="white"/>']
     for mark in _marks(view, top):
         if isinstance(mark, Text):
-            family = "DejaVu Serif, serif" if mark.font == SERIF else "DejaVu Sans, sans-serif"
+            family = "DejaVu Serif, serif" if mark.face == SERIF else "DejaVu Sans, sans-serif"
             style = (
-                f"font: {'bold ' * (mark.font != SANS)}{mark.size}px {family}" + "; text-anchor: end" * mark.ends_there
+                f"font: {'bold ' * (mark.face != SANS)}{mark.size}px {family}" + "; text-anchor: end" * mark.ends_there
             )
             text = escape(" ".join(mark.text.split()))
             drawn.append(f'<text x="{mark.x}" y="{mark.baseline}" fill="{mark.colour}" style="{style}">{text}</text>')
@@ -95,7 +94,7 @@ def _marks(view: View, top: Table) -> Iterator[Text | Box | Dot]:
     low, high = min(row["rating"] for row in top.rows), max(row["rating"] for row in top.rows)
     rating_at, scale_at = RIGHT - COLUMN * len(odds), 569
     scale = rating_at - 97 - scale_at
-    yield Text(LEFT, 63, top.title, min(44, 1650 // len(top.title)), font=SERIF)
+    yield Text(LEFT, 63, top.title, min(44, 1650 // len(top.title)), face=SERIF)
     standfirst = f"As of {long_day(view.edition.as_of)}. {view.league.rating_means}"
     for number, line in enumerate(textwrap.wrap(standfirst, 100)):
         yield Text(LEFT, 102 + 22 * number, line, 18, MUTED)
@@ -107,7 +106,7 @@ def _marks(view: View, top: Table) -> Iterator[Text | Box | Dot]:
         middle = TOP + ROW * place + ROW // 2 + 1
         yield Text(LEFT + 39, middle + 7, str(row["rank"]), colour=MUTED, ends_there=True)
         yield Text(LEFT + 58, middle + 6, arrow(row["movement"]), 17, UP if (row["movement"] or 0) > 0 else DOWN)
-        yield Text(LEFT + 126, middle + 7, row["name"][:28], font=BOLD)
+        yield Text(LEFT + 126, middle + 7, row["name"][:28], face=BOLD)
         yield Box(scale_at, middle - 2, scale, 4, FAINT)
         yield Dot(scale_at + round(scale * (row["rating"] - low) / (high - low or 1)), middle)
         figures = [figure(row["rating"], view.league.rating.style), *(chance(row[one.name], one.style) for one in odds)]
@@ -115,21 +114,12 @@ def _marks(view: View, top: Table) -> Iterator[Text | Box | Dot]:
             yield Text(rating_at + COLUMN * step, middle + 7, text, ends_there=True)
         yield Box(LEFT, TOP + ROW * (place + 1), RIGHT - LEFT, 2, FAINT)
     through = f"Results through {long_day(view.edition.manifest['data_through'])}"
-    yield Text(LEFT, _height(top) - 45, "PRESSBOX", 19, font=BOLD)
+    yield Text(LEFT, _height(top) - 45, "PRESSBOX", 19, face=BOLD)
     yield Text(RIGHT, _height(top) - 45, through, 18, MUTED, ends_there=True)
 
 
 def _height(top: Table) -> int:
     return TOP + ROW * len(top.rows) + 95
-
-
-@cache
-def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    """Matplotlib's, found without importing it, which takes longer than all the drawing."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    path = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
