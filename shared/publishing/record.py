@@ -1,12 +1,16 @@
 """Grades published forecasts, from the files of editions and daily forecasts alone."""
 
-from datetime import time, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, time, timedelta
+from pathlib import Path
 
 import dataframely as dy
+import numpy as np
 import polars as pl
 
 from shared.data.tables import Pairing
 from shared.home import EASTERN, Home
+from shared.memo import remembered
 from shared.publishing.editions import SUNDAY, Edition, revisions
 from shared.sport import Sport
 
@@ -22,8 +26,8 @@ UNKNOWN = {
     "earliest_date": pl.lit(None, pl.Date),
     **dict.fromkeys(("a_score", "b_score"), pl.lit(None, pl.Int32)),
     **dict.fromkeys(("drawn", "forfeit"), pl.lit(False)),
-    **dict.fromkeys(("home_margin", "margin", "total"), pl.lit(None, pl.Float64)),
-    **dict.fromkeys(("draw_prob", "p_draw"), pl.lit(0.0)),
+    **dict.fromkeys(("home_margin", "total"), pl.lit(None, pl.Float64)),
+    "draw_prob": pl.lit(0.0),
 }
 
 
@@ -56,13 +60,13 @@ def graded_forecasts(home: Home, sport: Sport, outcomes: pl.DataFrame, *, schedu
     for league in sport.leagues:
         games = _filled(outcomes.filter(league=league.name), "start_time", "earliest_date", "forfeit")
         games = _filled(games, "a_score", "b_score", "drawn").filter(~c("forfeit")).with_row_index("game")
-        for edition in (*revisions(home, league.name), *revisions(home, league.name, daily=True)):
-            later = games.filter(pl.coalesce("earliest_date", "date") >= edition.as_of)
-            if later.height:
-                lasting = not edition.daily or edition.as_of.weekday() == SUNDAY
-                parts = [_priced(sport, edition, later)] if priced and lasting else []
-                for forecasts in (*parts, _published(edition, later)):
-                    graded.append(_labelled(edition, forecasts).select(graded[0].columns).cast(graded[0].schema))
+        editions = [*revisions(home, league.name), *revisions(home, league.name, daily=True)]
+        games = games.with_columns(first_day=pl.coalesce("earliest_date", "date"))
+        games = games.filter(c("first_day") >= min((edition.as_of for edition in editions), default=date.max))
+        if games.height:
+            parts = [*(_priced(sport, editions, games) if priced else ()), _published(editions, games)]
+            labelled = _labelled(pl.concat(parts, how="diagonal_relaxed"), editions)
+            graded.append(labelled.select(graded[0].columns).cast(graded[0].schema))
     # Of one date's replays the first counts, so that replaying with a better model cannot improve the record.
     live, seconds = c("kind") == "live", c("published_at").dt.epoch("s")
     order = pl.when(live).then(seconds), "edition", -seconds, pl.when(live).then("revision").otherwise(-c("revision"))
@@ -84,43 +88,56 @@ def _filled(table: pl.DataFrame, *names: str) -> pl.DataFrame:
     return table.with_columns(UNKNOWN[name].alias(name) for name in names if name not in table)
 
 
-def _published(edition: Edition, games: pl.DataFrame) -> pl.DataFrame:
-    forecasts = _filled(edition.table("predictions"), "start_time", "home_margin", "total", "draw_prob")
-    p_home, p_draw = c("home_team_prob_win"), c("draw_prob")
+def _published(editions: Sequence[Edition], games: pl.DataFrame) -> pl.DataFrame:
+    """All at once, as a year leaves hundreds. `source` is the place of a forecast's edition in the list."""
+    tables = [edition.table("predictions") for edition in editions]
+    source = pl.Series(np.repeat(np.arange(len(tables)), [table.height for table in tables]))
+    forecasts = pl.concat(tables, how="diagonal_relaxed").with_columns(source=source)
+    forecasts = _filled(forecasts, "start_time", "home_margin", "total", "draw_prob")
+    p_home, p_draw = c("home_team_prob_win"), c("draw_prob").fill_null(0)
     either_way = pl.concat(
         forecasts.select(
-            "total", listed_date="date", a_id=f"{a}_id", b_id=f"{b}_id", a_name=f"{a}_team", b_name=f"{b}_team",
-            p_a=p_a, p_draw=p_draw, margin=sign * c("home_margin"), listed_start="start_time",
+            "source", "total", listed_date="date", a_id=f"{a}_id", b_id=f"{b}_id", a_name=f"{a}_team",
+            b_name=f"{b}_team", p_a=p_a, p_draw=p_draw, margin=sign * c("home_margin"), listed_start="start_time",
         )
         for a, b, p_a, sign in (("home", "away", p_home, 1), ("away", "home", (1 - p_home - p_draw).clip(0), -1))
     )  # fmt: skip
     # Where a result's day is unknown, a forecast for any day on which it could have been played is its own.
-    same_game = c("listed_date").is_between(pl.coalesce("earliest_date", "date"), "date")
-    paired = games.join(either_way, on=["a_id", "b_id"], maintain_order="left").filter(same_game)
+    days = games.with_columns(listed_date=pl.date_ranges("first_day", "date")).explode("listed_date")
+    paired = days.join(either_way, on=["a_id", "b_id", "listed_date"], maintain_order="left_right")
     return paired.with_columns(start_time=pl.coalesce("start_time", "listed_start"))
 
 
-def _priced(sport: Sport, edition: Edition, games: pl.DataFrame) -> pl.DataFrame:
-    week = games.filter(pl.coalesce("earliest_date", "date") < edition.as_of + PRICED_DAYS)
-    asked = week.drop("a_won", "a_score", "b_score", "drawn").with_columns(neutral=~c("a_at_home"))
-    p_a = sport.module("pricing").price(edition, asked)["p_a"]
-    names = edition.names().shown
-    named = week.with_columns(p_a, a_name=c("a_id").replace(names), b_name=c("b_id").replace(names))
-    return _filled(named.drop_nulls("p_a"), "margin", "total", "p_draw")
+def _priced(sport: Sport, editions: Sequence[Edition], games: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    for source, edition in enumerate(editions):
+        if not edition.daily or edition.as_of.weekday() == SUNDAY:
+            week = games.filter(c("first_day").is_between(edition.as_of, edition.as_of + PRICED_DAYS, "left"))
+            if week.height:
+                asked = week.drop("game", "a_won", "a_score", "b_score", "drawn").with_columns(neutral=~c("a_at_home"))
+                prices = remembered(_price, sport, edition.folder, edition.daily, edition.manifest, asked)
+                yield week.with_columns(*prices, source=source, p_draw=0.0).drop_nulls("p_a")
 
 
-def _labelled(edition: Edition, forecasts: pl.DataFrame) -> pl.DataFrame:
+def _price(sport: Sport, folder: Path, daily: bool, _manifest: Mapping, games: pl.DataFrame) -> pl.DataFrame:
+    names = (edition := Edition(folder, daily)).names().shown
+    p_a = sport.module("pricing").price(edition, games)["p_a"]
+    return games.select(p_a, a_name=c("a_id").replace(names), b_name=c("b_id").replace(names))
+
+
+def _labelled(forecasts: pl.DataFrame, editions: Sequence[Edition]) -> pl.DataFrame:
+    about = [(one.as_of, one.revision, one.daily, one.published_at, one.live) for one in editions]
+    labels = pl.DataFrame(about, ["edition", "revision", "daily", "published_at", "live"], orient="row")
     began = pl.coalesce(
         "start_time",
         c("earliest_date").cast(pl.Datetime("us", "UTC")) + FIRST_MATCH,
         c("date").dt.combine(FIRST_GAME).dt.replace_time_zone(str(EASTERN)).dt.convert_time_zone("UTC"),
     )
-    live = (began > edition.published_at) & edition.live
-    return forecasts.with_columns(
-        kind=pl.when(live).then(pl.lit("live")).otherwise(pl.lit("replayed")),
-        edition=edition.as_of,
-        revision=edition.revision,
-        daily=edition.daily,
-        published_at=edition.published_at,
-        days_ahead=(c("date") - edition.as_of).dt.total_days(),
+    forecasts = forecasts.sort("source", maintain_order=True)
+    return (
+        forecasts.hstack(labels[forecasts["source"]])
+        .filter(c("first_day") >= c("edition"))
+        .with_columns(
+            kind=pl.when("live", began > c("published_at")).then(pl.lit("live")).otherwise(pl.lit("replayed")),
+            days_ahead=(c("date") - c("edition")).dt.total_days(),
+        )
     )
