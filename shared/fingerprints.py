@@ -7,12 +7,15 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import polars as pl
 
+from shared import atomic
+
 NUMERICAL_LIBRARIES = ("numpy", "polars", "scikit-learn", "scipy", "statsmodels", "xgboost", "xgboost-cpu", "keras")
-PRESENTATION = {"api", "api.py", "cli", "cli.py", "site", "site.py"}
+NOT_LOGIC = {"__pycache__", "api", "api.py", "cli", "cli.py", "site", "site.py"}
 
 
 def fingerprint(*parts: object) -> str:
@@ -32,14 +35,24 @@ def file_hash(path: Path) -> str:
 @cache
 def code_version(package: str) -> str:
     """Changes with any code or library that could change a sport's tables, and not with comments or layout."""
-    roots = [Path(import_module(name).__path__[0]) for name in ("shared", package)]
-    sources = [
-        _logic_hash(path) if path.suffix == ".py" else file_hash(path)
-        for root in roots
-        for path in sorted(root.rglob("*"))
-        if path.is_file() and not {"__pycache__", *PRESENTATION} & set(path.relative_to(root).parts)
-    ]
-    return fingerprint(sources, sys.version_info[:2], [_installed(library) for library in NUMERICAL_LIBRARIES])
+    libraries = [_installed(library) for library in NUMERICAL_LIBRARIES]
+    return fingerprint([_logic_version(name) for name in ("shared", package)], sys.version_info[:2], libraries)
+
+
+def _logic_version(package: str) -> str:
+    """Parsing takes half a second, so the answer is kept beside the bytecode."""
+    root = Path(import_module(package).__path__[0])
+    found = (path for path in sorted(root.rglob("*")) if path.is_file())
+    files = {path: file_hash(path) for path in found if not NOT_LOGIC & set(path.relative_to(root).parts)}
+    note = Path(cache_from_source(str(root / "logic.py"))).with_suffix(".version")
+    text = fingerprint(*files.values())
+    with suppress(OSError):
+        if (noted := note.read_text()).startswith(text):
+            return noted.removeprefix(text)
+    logic = fingerprint([_logic_hash(path) if path.suffix == ".py" else digest for path, digest in files.items()])
+    with suppress(OSError):
+        atomic.write_bytes(note, (text + logic).encode())
+    return logic
 
 
 def _logic_hash(path: Path) -> str:

@@ -4,8 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
-
 from shared.errors import PressboxError
 
 Job = TypeVar("Job")
@@ -20,6 +18,8 @@ def fan_out(
     A job may run on another machine, or twice: it must carry its own seed, and write nothing.
     Prefer threads for short work that releases the GIL, since a process takes a second to start.
     """
+    from joblib import Parallel, delayed, parallel_config
+
     calls = [delayed(work)(job) for job in jobs]
     address = os.environ.get("PRESSBOX_CLUSTER")
     if not address:

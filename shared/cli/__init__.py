@@ -1,12 +1,13 @@
 """The `pressbox` command. Each command imports what it needs when it runs, so that help and look-ups are quick."""
 
+import os
 import signal
 import sys
 
 import typer
 
 from shared.cli import games, jobs, lookups, odds, tune, up
-from shared.cli.processes import leave_quietly
+from shared.cli.processes import leave_quietly, spare_the_collector
 from shared.errors import PressboxError
 from shared.sport import installed_sports
 
@@ -43,6 +44,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # a Windows pipe lacks most letters
     signal.signal(signal.SIGINT, leave_quietly)
+    spare_the_collector()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     try:
         build_app()(prog_name="pressbox")
     except (PressboxError, OSError) as error:

@@ -1,7 +1,10 @@
-"""One process for each sport."""
+"""Sports side by side, in processes of their own."""
 
+import atexit
+import gc
 import os
 import signal
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
@@ -23,16 +26,30 @@ def side_by_side(work: Callable[[Sport], Result], sports: Sequence[Sport]) -> li
         except KeyboardInterrupt:  # Dagster takes the signal for as long as it runs
             leave_quietly()
 
-    def apart(sport: Sport) -> Result | Exception:
-        try:
-            with ProcessPoolExecutor(1, get_context("spawn"), _end_with_parent) as process:
-                return process.submit(_work_and_leave, work, sport).result()
-        except (PressboxError, OSError, BrokenExecutor) as error:
-            return error
+    waiting = iter(sorted(sports, key=lambda sport: -len(sport.leagues)))  # the long ones first
+    results: dict[str, Result | Exception] = {}
 
-    workers = int(os.environ.get("PRESSBOX_WORKERS", 0)) or os.cpu_count()
+    def serve(_: int) -> None:
+        """One process takes sport after sport, since its imports cost as much as a day's work."""
+        with ProcessPoolExecutor(1, get_context("spawn"), _start_worker) as process:
+            for sport in waiting:
+                try:
+                    results[sport.name] = process.submit(_work_and_leave, work, sport).result()
+                except (PressboxError, OSError, BrokenExecutor) as error:
+                    results[sport.name] = error
+                    if isinstance(error, BrokenExecutor):
+                        return serve(_)
+
+    workers = min(int(os.environ.get("PRESSBOX_WORKERS", 0)) or os.cpu_count() or 1, len(sports))
     with ThreadPoolExecutor(workers) as threads:
-        return list(threads.map(apart, sports))
+        list(threads.map(serve, range(workers)))
+    return [results[sport.name] for sport in sports]
+
+
+def spare_the_collector() -> None:
+    """Imports make millions of lasting objects, which Python would search for garbage again and again, and at exit."""
+    gc.set_threshold(200_000, 20)
+    atexit.register(gc.freeze)
 
 
 def leave_quietly(*_: object) -> NoReturn:
@@ -47,21 +64,22 @@ def leave_quietly(*_: object) -> NoReturn:
 
 
 def _work_and_leave(work: Callable[[Sport], Result], sport: Sport) -> Result:
-    from joblib.externals.loky import get_reusable_executor
-
     try:
         return work(sport)
     finally:
-        get_reusable_executor().shutdown()  # or this process would wait five minutes for its idle workers
+        gc.collect()  # the next sport needs the memory
+        if loky := sys.modules.get("joblib.externals.loky"):
+            loky.get_reusable_executor().shutdown()  # or this process would wait five minutes for its idle workers
 
 
-def _end_with_parent() -> None:
-    """Or a killed command would leave workers behind, holding their sports' locks."""
+def _start_worker() -> None:
+    """It ends with its parent, or a killed command would leave workers behind, holding their sports' locks."""
 
     def wait() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
+    spare_the_collector()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     Thread(target=wait, daemon=True).start()
