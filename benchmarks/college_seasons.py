@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import numpy as np
-import polars as pl
 
 from benchmarks.measure import header, row
 from ncaa_assets import MEN
@@ -20,6 +19,7 @@ from ncaa_assets.pricing import Pricer
 from ncaa_assets.season.outlook import Outlook
 from ncaa_assets.season.schedule import Season
 from ncaa_assets.settings import Settings
+from shared.data.build import stored_table
 from shared.data.sides import PLAYED
 from shared.simulation.season import Seasons, simulate
 from shared.simulation.selection import Committee
@@ -28,6 +28,7 @@ SEASONS, FIELD = 10_000, 68
 PEER = """
 import sys, time, timeit
 import polars as pl
+from shared.data.build import stored_table
 from sportsdataverse.mbb.mbb_season_sim import mbb_season_sim
 
 teams, games = (pl.read_csv(f"{sys.argv[1]}/{name}.csv") for name in ("teams", "games"))
@@ -60,7 +61,7 @@ if __name__ == "__main__":
     parser.add_argument("--peer", metavar="PYTHON")
     arguments = parser.parse_args()
     games, teams, form, strengths, curve = (
-        pl.read_parquet(arguments.home / "build" / "ncaa" / f"{name}.parquet").filter(league=MEN)
+        stored_table(arguments.home / "build" / "ncaa", name).read().filter(league=MEN)
         for name in ("known_games", "known_teams", "team_form", "strengths", "win_curve")
     )
     settings, pricer = Settings(), Pricer.from_tables(strengths, curve)

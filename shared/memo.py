@@ -1,6 +1,8 @@
 """Results of pure functions, kept from run to run, so that finished seasons are not worked through again."""
 
 import pickle
+import shutil
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -9,50 +11,67 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cloudpickle
-import joblib
 import polars as pl
 
 from shared import atomic
-from shared.fingerprints import frame_hash
+from shared.fingerprints import code_version, frame_hash
+from shared.home import Home
+from shared.sport import Sport
 
 Result = TypeVar("Result")
-MOST_BYTES = 300_000_000
-_place: ContextVar[tuple[Path, str] | None] = ContextVar("place", default=None)
+MOST_BYTES = 200_000_000
+HOUR, MONTH = 3600, 30 * 86_400
+_folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
 def remembered(function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a module's pure function, unless a run of the same code has called it with equal arguments."""
-    if (place := _place.get()) is None:
+    if (folder := _folder.get()) is None:
         return function(*arguments)
-    folder, code = place
-    key = joblib.hash([code, function.__module__, function.__qualname__, _content(arguments)])
+    import joblib  # look-ups have no time for it
+
+    key = joblib.hash([function.__module__, function.__qualname__, _content(arguments)])
     return kept(folder / key, lambda: function(*arguments))
 
 
+def memo_folder(home: Home, sport: Sport) -> Path:
+    return home / "build" / sport.name / "memos" / code_version(sport.package)
+
+
 def kept(path: Path, make: Callable[[], Result]) -> Result:
-    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
-        result = pickle.loads(path.read_bytes())
+    import pyarrow as pa
+
+    with suppress(OSError, EOFError, pickle.UnpicklingError), pa.input_stream(path, "zstd") as packed:
+        result = pickle.loads(packed.read())
         path.touch()
         return result
     result = make()
-    atomic.write_bytes(path, cloudpickle.dumps(result))
+    with atomic.replacing(path) as scratch, pa.output_stream(scratch, "zstd") as packed:
+        packed.write(cloudpickle.dumps(result))
     return result
 
 
 @contextmanager
-def remembering(folder: Path, code_version: str = "") -> Iterator[None]:
-    token = _place.set((folder, code_version))
+def remembering(folder: Path) -> Iterator[None]:
+    token = _folder.set(folder)
     try:
         yield
     finally:
-        _place.reset(token)
+        _folder.reset(token)
 
 
 def forget_oldest(folder: Path) -> None:
-    newest_first = sorted(folder.glob("*"), key=lambda path: -path.stat().st_mtime)
+    """Other versions of the code, what has gone unused for a month, and all but the last hour's past a size."""
+    for version in set(folder.parent.glob("*")) - {folder}:
+        shutil.rmtree(version)
+    newest_first = sorted(folder.glob("*"), key=_age)
     for path, size in zip(newest_first, accumulate(path.stat().st_size for path in newest_first), strict=True):
-        if size > MOST_BYTES:
+        if _age(path) > (HOUR if size > MOST_BYTES else MONTH):
             path.unlink()
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.stat().st_mtime
 
 
 def _content(value: Any) -> Any:

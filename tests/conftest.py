@@ -51,10 +51,14 @@ def quick_homes(tmp_path_factory):
     """
     import dagster as dg
 
-    from shared.orchestration import launch
+    from shared.orchestration import execution
 
     empty = Home(tmp_path_factory.mktemp("empty")) / "mlflow" / "mlflow.db"
-    setting_up, open_instance, in_memory = atomic.setting_up, launch.open_instance, cache(dg.DagsterInstance.ephemeral)
+    setting_up, open_instance, in_memory = (
+        atomic.setting_up,
+        execution.open_instance,
+        cache(dg.DagsterInstance.ephemeral),
+    )
 
     def from_a_copy(store, *others):
         if store.name == empty.name and store != empty and not store.exists():
@@ -66,11 +70,12 @@ def quick_homes(tmp_path_factory):
         return setting_up(store, *others)
 
     def instance(home):
-        return open_instance(home) if (home / "dagster").exists() else nullcontext(in_memory())
+        wanted = (home / "dagster").exists() and [path.name for path in home.root.glob("dagster/*")] != ["materialized"]
+        return open_instance(home) if wanted else nullcontext(in_memory())
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(atomic, "setting_up", from_a_copy)
-        patch.setattr(launch, "open_instance", instance)
+        patch.setattr(execution, "open_instance", instance)
         yield
 
 

@@ -17,7 +17,7 @@ from shared.sport import Sport, find_sport, sports_at
 if TYPE_CHECKING:
     import polars as pl
 
-    from shared.orchestration.launch import Outcome
+    from shared.orchestration.outcome import Outcome
 
 Work = Callable[[Home, Sport], "Outcome"]
 DEMO_HOME = "pressbox-demo"
@@ -103,8 +103,8 @@ def publish(
     from shared.orchestration import launch
 
     day = as_of or (today() if daily and not home.simulated else "")
-    request = {"as_of": str(day), "rebuild": rebuild, "accept_changes": accept_changes}
-    return launch.run(home, sport, "daily" if daily else "publish", parse_changes(changes, sport.name), **request)
+    request = launch.Request(str(day), rebuild=rebuild, accept_changes=accept_changes)
+    return launch.run(home, sport, "daily" if daily else "publish", request, parse_changes(changes, sport.name))
 
 
 def test_models(model: str | None, changes: list[str], rebuild: bool, home: Home, sport: Sport) -> "Outcome":
@@ -114,7 +114,7 @@ def test_models(model: str | None, changes: list[str], rebuild: bool, home: Home
     settings = parse_changes(changes, sport.name)
     if model:
         return launch.Outcome(tables={"scoreboard": backtest_one(home, sport, model, settings, rebuild)})
-    return launch.run(home, sport, "backtests", settings, rebuild=rebuild)
+    return launch.run(home, sport, "backtests", launch.Request(rebuild=rebuild), settings)
 
 
 def replaying(first: date, last: date, daily: bool) -> Work:
@@ -142,7 +142,9 @@ def demonstrate(home: Home, sport: Sport) -> "Outcome":
     from shared.ratings.ranking import weeks_before
 
     *earlier, last = weeks_before(sport.module("demo").TODAY, DEMO_REPLAYS)
-    return _replay(earlier, [], home, sport) | launch.run(home, sport, "publish", as_of=str(last), replay=True)
+    return _replay(earlier, [], home, sport) | launch.run(
+        home, sport, "publish", launch.Request(str(last), replay=True)
+    )
 
 
 def _assignments(settings: Mapping[str, Any] | None) -> list[str]:

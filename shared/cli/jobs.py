@@ -22,7 +22,7 @@ from shared.home import Home
 from shared.sport import find_league
 
 if TYPE_CHECKING:
-    from shared.orchestration.launch import Outcome
+    from shared.orchestration.outcome import Outcome
 
 Sports = Annotated[list[str] | None, typer.Argument(metavar="[SPORT]...", help="By default, all.")]
 Rebuild = Annotated[bool, typer.Option("--rebuild", help="Make every table and fit again, though nothing changed.")]

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -14,7 +14,6 @@ import polars as pl
 
 from shared import atomic
 from shared.data import plain, reading
-from shared.data.downloads import refresh
 from shared.data.feeds import Feed
 from shared.data.layouts import Layout
 from shared.data.sheets import check_size
@@ -39,11 +38,11 @@ def source_files(
     warn: Callable[[str], None],
     poll: bool = False,
 ) -> pl.DataFrame:
-    """A run that is waiting for results should `poll`: see `_download`."""
+    """A run that is waiting for results should `poll`: see `download_feeds`."""
     folder, shelf = _user_folder(home, sport), _Shelf(home, sport, layouts)
     feeds = feeds if home.source.kind == "feeds" else ()
     if download and feeds:
-        for warning in _download({feed: feed.folder(home, sport.name) for feed in feeds}, layouts, poll):
+        for warning in download_feeds(home, sport, layouts, feeds, poll):
             warn(warning)
     rows = []
     for feed in feeds:
@@ -108,11 +107,16 @@ def _plain_teams(folder: Path, layouts: Sequence[Layout]) -> set[str]:
     return names
 
 
-def _download(folders: Mapping[Feed, Path], layouts: Sequence[Layout], poll: bool) -> Iterator[str]:
+def download_feeds(
+    home: Home, sport: Sport, layouts: Sequence[Layout], feeds: Sequence[Feed], poll: bool
+) -> Iterator[str]:
     """Bring the feeds up to date, and yield warnings.
 
     A poll asks for current results. It goes on to old seasons and extras only if there are new ones, or once a day.
     """
+    from shared.data.downloads import refresh  # a folder's home is spared the import of an HTTP client
+
+    folders = {feed: feed.folder(home, sport.name) for feed in feeds}
     day, asked = today(), next(iter(folders.values())).parent / ".asked"
 
     def signatures() -> list[str]:

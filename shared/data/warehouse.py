@@ -1,113 +1,145 @@
-"""The public warehouse, replaced whole so that no reader is ever in the way.
+"""The public warehouse. A copy is changed and then takes its place, so that no reader is ever in the way."""
 
-Users may write to that file, spoil it or hold it locked, so each is a copy of a private twin.
-"""
-
+import json
 import shutil
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import duckdb
+import polars as pl
 from filelock import FileLock
 
 from shared import atomic
-from shared.data.build import Table
-from shared.fingerprints import fingerprint
+from shared.data.build import Table, stored_table
 from shared.home import Home
 
-STORAGE_VERSION = "v1.4.0"
-"""DuckDB 1.x clients can read this too."""
-CACHE_SIZE = "700MB"
-"""DuckDB only stores here, and left to itself would keep a second copy of every table in memory."""
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+SETTINGS: dict[str, Any] = {
+    "storage_compatibility_version": "v1.4.0",  # for DuckDB 1.x clients
+    "memory_limit": "700MB",  # or it would keep a second copy of every table
+}
+Incoming = Mapping[str, tuple[Table, Collection[str]]]
+"""By name, a table and the leagues whose earlier rows stay in place of its own."""
 
 
-def update_warehouse(
-    home: Home, sport: str, tables: Mapping[str, tuple[Table, Collection[str]]], declared: Collection[str]
-) -> dict[str, int]:
-    """Put in each table, but for the leagues beside it, whose earlier rows stay. Returns the sport's row counts.
+def update_warehouse(home: Home, sport: str, tables: Incoming, declared: Collection[str]) -> dict[str, int]:
+    """Put the tables in, drop those that the sport no longer declares, and return its row counts.
 
-    Tables that the sport no longer declares are dropped.
+    Raises PermissionError where an open file cannot be replaced, as on Windows.
     """
-    with _lock(home), _open_twin(home) as db:
-        db.execute(f"set memory_limit = '{CACHE_SIZE}'")
-        db.begin()
-        db.execute(f'create schema if not exists "{sport}"')
-        held = dict(db.sql("select name, version from table_versions where sport = ?", params=[sport]).fetchall())
-        for name in held.keys() - declared:
-            db.execute(f'drop table "{sport}"."{name}"')
-            db.execute("delete from table_versions where sport = ? and name = ?", [sport, name])
-        for name, (table, staying) in tables.items():
-            version = fingerprint(table.stamp.version, sorted(staying))
-            if held.get(name) != version:
-                _replace(db, f'"{sport}"."{name}"', table, staying, exists=name in held)
-                db.execute("delete from table_versions where sport = ? and name = ?", [sport, name])
-                db.execute("insert into table_versions values (?, ?, ?)", [sport, name, version])
-        db.commit()
-        db.execute("checkpoint")  # closing would keep quiet about a full disk
-        sizes = "select table_name, estimated_size from duckdb_tables() where schema_name = ? order by all"
-        return dict(db.sql(sizes, params=[sport]).fetchall())
+    ledger = home / "build" / "warehouse.json"
+    with FileLock(ledger.with_suffix(".lock")):
+        noted = json.loads(ledger.read_bytes()) if ledger.exists() else {"file": None, "tables": {}}
+        held: dict[str, dict] = noted["tables"]
+        incoming = {f"{sport}.{name}": one for name, one in tables.items()}
+        if as_left := noted["file"] == _signature(home):
+            incoming = {name: one for name, one in incoming.items() if held.get(name, {}).get("made") != _made(*one)}
+        else:  # it is new, damaged or written to
+            incoming = _restorable(home, held) | incoming
+            held = {}
+        if incoming or not as_left:
+            with atomic.replacing(home.warehouse, scratch=home / "build" / "next.duckdb") as copy:
+                with _open_copy(home.warehouse, copy) as db:
+                    held = _fill(db, sport, incoming, held, declared)
+                _log(home.warehouse).unlink(missing_ok=True)  # it belongs to the file being replaced
+            atomic.write_bytes(ledger, json.dumps({"file": _signature(home), "tables": held}).encode())
+    return {name.partition(".")[2]: one["rows"] for name, one in sorted(held.items()) if name.startswith(f"{sport}.")}
 
 
-def show_warehouse(home: Home) -> None:
-    """Raises PermissionError where an open file cannot be replaced, as on Windows."""
-    twin = _twin(home)
-    shown = twin.with_name("shown")
-    with _lock(home):
-        with _open_twin(home) as db:
-            content = db.sql("from table_versions order by all").fetchall()
-
-        def state() -> str:
-            file = home.warehouse.stat()
-            return fingerprint(content, file.st_size, file.st_mtime_ns)
-
-        log = home / "warehouse.duckdb.wal"
-        if home.warehouse.exists() and not log.exists() and shown.exists() and shown.read_text() == state():
-            return
-        with atomic.replacing(home.warehouse, scratch=twin.with_name("next.duckdb")) as copy:
-            shutil.copyfile(twin, copy)
-            log.unlink(missing_ok=True)  # it belongs to the file being replaced
-        atomic.write_bytes(shown, state().encode())
+def _signature(home: Home) -> list:
+    file = home.warehouse.exists() and home.warehouse.stat()
+    return [file.st_size, file.st_mtime_ns, _log(home.warehouse).exists()] if file else []
 
 
-def _replace(db: duckdb.DuckDBPyConnection, name: str, table: Table, staying: Collection[str], exists: bool) -> None:
-    frame = table.read().drop("fit", strict=False)
-    db.register("incoming", frame.to_arrow())
-    rows, leagues = "from incoming", {}
-    if staying and "league" in frame:
-        rows, leagues = f"{rows} where league not in $staying", {"staying": list(staying)}
-        if exists and "league" in db.sql(f"from {name}").columns:
-            rows = f"({rows}) union all by name (from {name} where league in $staying)"
-    db.execute(f"create or replace table {name} as {rows}", leagues)
+def _log(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
 
 
-def _twin(home: Home) -> Path:
-    return home / "build" / "warehouse" / "twin.duckdb"
+def _made(table: Table, staying: Collection[str]) -> list[str]:
+    return [table.stamp.version, *sorted(staying)]
 
 
-def _lock(home: Home) -> FileLock:
-    return FileLock(_twin(home).with_name("lock"))
+def _restorable(home: Home, held: Mapping[str, dict]) -> dict[str, tuple[Table, Collection[str]]]:
+    """Every sport's working tables that are still what was put in."""
+    found = {}
+    for name, noted in held.items():
+        sport, _, own = name.partition(".")
+        table, (version, *staying) = stored_table(home / "build" / sport, own), noted.get("made", [None])
+        if table and table.stamp.version == version:
+            found[name] = table, staying
+    return dict(found)
 
 
-def _open_twin(home: Home) -> duckdb.DuckDBPyConnection:
-    """One that is lost or damaged starts again from the public file, or else from nothing."""
-    twin = _twin(home)
-    if not _is_sound(twin):
-        twin.with_name(f"{twin.name}.wal").unlink(missing_ok=True)
-        if home.warehouse.exists():
-            shutil.copyfile(home.warehouse, twin)
-    if not _is_sound(twin):
-        with (
-            atomic.replacing(twin) as scratch,
-            duckdb.connect(scratch, config={"storage_compatibility_version": STORAGE_VERSION}) as db,
-        ):
-            db.execute("create table table_versions (sport varchar, name varchar, version varchar)")
-    return duckdb.connect(twin)
+def _open_copy(warehouse: Path, copy: Path) -> "DuckDBPyConnection":
+    import duckdb
+
+    _log(copy).unlink(missing_ok=True)
+    with suppress(FileNotFoundError, duckdb.Error):
+        shutil.copyfile(warehouse, copy)
+        return duckdb.connect(copy, config=SETTINGS)
+    copy.unlink(missing_ok=True)
+    return duckdb.connect(copy, config=SETTINGS)
 
 
-def _is_sound(path: Path) -> bool:
-    try:
-        with duckdb.connect(path, read_only=True) as db:
-            db.sql("from table_versions").fetchall()
-    except duckdb.Error:
-        return False
-    return True
+def _fill(
+    db: "DuckDBPyConnection", sport: str, incoming: Incoming, held: Mapping[str, dict], declared: Collection[str]
+) -> dict[str, dict]:
+    """Returns what the warehouse then holds of each table."""
+    db.execute("drop table if exists table_versions")  # the first release's ledger
+    listing = "select schema_name || '.' || table_name, estimated_size from duckdb_tables()"
+    now = {name: held.get(name, {"rows": rows}) for name, rows in db.sql(listing).fetchall()}
+    db.begin()
+    for name in [name for name in now if name.startswith(f"{sport}.") and name.partition(".")[2] not in declared]:
+        db.execute(f"drop table {_quoted(name)}")
+        del now[name]
+    for name, (table, staying) in incoming.items():
+        db.execute(f'create schema if not exists "{name.partition(".")[0]}"')
+        if staying and "league" in table.read():
+            entry = _replace_leagues(db, _quoted(name), table, staying, exists=name in now)
+        else:
+            entry = _replace_parts(db, _quoted(name), table, now.get(name, {}).get("parts", []))
+        now[name] = entry | {"made": _made(table, staying)}
+    db.commit()
+    db.execute("checkpoint")  # closing would keep quiet about a full disk
+    return now
+
+
+def _replace_parts(db: "DuckDBPyConnection", name: str, table: Table, held: list[list]) -> dict:
+    """`held` has the name and length of each part that is in, in the order of its rows there."""
+    wanted = {part.name: part for part in table.stamp.parts}
+    kept = [[part, rows] for part, rows in held if part in wanted]
+    if len(kept) < max(len(wanted) / 2, 2):
+        kept = []
+    new = [part for part in wanted.values() if [part.name, part.rows] not in kept]
+    _register(db, pl.concat([table.part(part) for part in new] or [table.part(table.stamp.parts[0]).clear()]))
+    if kept:
+        place = 0
+        for part, rows in held:
+            if part in wanted:
+                place += rows
+            else:
+                stale = f"select rowid from {name} order by rowid limit {rows} offset {place}"
+                db.execute(f"delete from {name} where rowid in ({stale})")
+    db.execute(f"insert into {name} from incoming" if kept else f"create or replace table {name} as from incoming")
+    parts = [*kept, *([part.name, part.rows] for part in new)]
+    return {"parts": parts, "rows": sum(part.rows for part in wanted.values())}
+
+
+def _replace_leagues(db: "DuckDBPyConnection", name: str, table: Table, staying: Collection[str], exists: bool) -> dict:
+    _register(db, table.read())
+    rows = "from incoming where league not in $staying"
+    if exists and "league" in db.sql(f"from {name}").columns:
+        rows = f"({rows}) union all by name (from {name} where league in $staying)"
+    db.execute(f"create or replace table {name} as {rows}", {"staying": list(staying)})
+    return {"rows": db.sql(f"select count(*) from {name}").fetchall()[0][0]}
+
+
+def _register(db: "DuckDBPyConnection", rows: pl.DataFrame) -> None:
+    db.register("incoming", rows.drop("fit", strict=False).to_arrow())
+
+
+def _quoted(name: str) -> str:
+    return ".".join(f'"{word}"' for word in name.split(".", 1))

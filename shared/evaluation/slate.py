@@ -4,6 +4,7 @@ from datetime import date
 
 import polars as pl
 
+from shared.data.build import stored_table
 from shared.evaluation.markets import american_odds, both_ways
 from shared.home import Home, today
 from shared.publishing.editions import Edition, find_forecast
@@ -55,11 +56,10 @@ def slate(
 
 def _with_market(games: pl.DataFrame, home: Home, sport: str, league: str) -> pl.DataFrame:
     """Lines are kept apart from editions, which must not hold what came after them."""
-    path = home / "build" / sport / "market_lines.parquet"
-    if not path.exists():
+    if not (stored := stored_table(home / "build" / sport, "market_lines")):
         return games.with_columns(
             pl.lit(None, pl.Int64 if "moneyline" in name else pl.Float64).alias(name) for name in MARKET
         )
-    lines = pl.read_parquet(path, glob=False).filter(c("date").is_in(games["date"].implode()), league=league)
+    lines = stored.read().filter(c("date").is_in(games["date"].implode()), league=league)
     quoted = both_ways(lines).unique(GAME, keep="last").select(*GAME, **MARKET)
     return games.join(quoted, on=GAME, how="left", maintain_order="left")

@@ -104,9 +104,8 @@ class Tracker:
             logged = None if self.daily else model
             return Fit(model, self.log(name, league, report(model), data, params=params, model=logged))
 
-        versions = code_version(self.sport.package), self.home.tracking_identity()
-        key = fingerprint(name, league, frame_hash(data), flatten(params), versions)
-        fit = memo.kept(self.home / "build" / self.sport.name / "memo" / key, make)
+        key = fingerprint(name, league, frame_hash(data), flatten(params), self.home.tracking_identity())
+        fit = memo.kept(memo.memo_folder(self.home, self.sport) / key, make)
         if fit.run not in self.runs:
             self.runs.append(fit.run)
         return fit

@@ -13,8 +13,8 @@ from shared.errors import NoFilesError, PressboxError
 from shared.fingerprints import code_version
 from shared.home import Home
 from shared.orchestration.calling import BrokenSchemaError, validated
-from shared.orchestration.graph import Step, upstream
-from shared.orchestration.resources import io_manager_key, workspace_key
+from shared.orchestration.graph import Step, nearest_inputs
+from shared.orchestration.resources import io_manager_key
 from shared.orchestration.workspace import Workspace
 from shared.publishing.release import consequence
 from shared.sport import Sport
@@ -24,10 +24,9 @@ SPEC_OPTIONS = inspect.signature(dg.AssetSpec).parameters.keys()
 
 def as_asset(home: Home, sport: Sport, step: Step, steps: Sequence[Step]) -> dg.AssetsDefinition:
     keys = {name: dg.AssetKey([sport.name, name]) for name in step.tables}
-    # The date is behind nearly everything, and a line from it to each asset would hide the lineage.
-    inputs = step.arguments if "edition_dates" in upstream(steps, *step.arguments) else step.inputs
+    inputs = nearest_inputs(steps, step)
     options = {name: value for name, value in step.options.items() if name not in SPEC_OPTIONS}
-    resources = {workspace_key(sport), *options.pop("required_resource_keys", ())}
+    resources = {sport.name, *options.pop("required_resource_keys", ())}
 
     @dg.multi_asset(
         name=f"{sport.name}_{step.name}",
@@ -42,7 +41,7 @@ def as_asset(home: Home, sport: Sport, step: Step, steps: Sequence[Step]) -> dg.
         **options,
     )
     def compute(context: dg.AssetExecutionContext, **given: Any) -> Iterator[Any]:
-        workspace: Workspace = getattr(context.resources, workspace_key(sport))
+        workspace: Workspace = getattr(context.resources, sport.name)
         checked = {key.asset_key.path[-1] for key in context.selected_asset_check_keys}
         try:
             if context.selected_asset_keys:
@@ -84,10 +83,10 @@ def health_checks(sport: Sport) -> dg.AssetChecksDefinition:
         specs=[dg.AssetCheckSpec(name, asset=key) for name in checks],
         ins={"health": dg.AssetIn(key)},
         can_subset=True,
-        required_resource_keys={workspace_key(sport)},
+        required_resource_keys={sport.name},
     )
     def check(context: dg.AssetCheckExecutionContext, health: pl.DataFrame) -> Iterator[dg.AssetCheckResult]:
-        workspace: Workspace = getattr(context.resources, workspace_key(sport))
+        workspace: Workspace = getattr(context.resources, sport.name)
         blocked: list[str] = []
         for name in sorted(selected.name for selected in context.selected_asset_check_keys):
             found = health.filter(checks[name])
@@ -114,7 +113,11 @@ def _spec(home: Home, sport: Sport, step: Step, table: str, inputs: Sequence[str
         "code_version": code_version(sport.package),
         "skippable": True,
     }
-    metadata = {"dagster/column_schema": _columns(step.tables[table]), "dagster/table_name": f"{sport.name}.{table}"}
+    metadata: dict[str, Any] = {
+        "dagster/column_schema": _columns(step.tables[table]),
+        "dagster/table_name": f"{sport.name}.{table}",
+    }
+    metadata |= {"reads": ", ".join(step.inputs)} if step.inputs else {}
     deps = [*(dg.AssetKey([sport.name, name]) for name in (*inputs, *step.after)), *own.get("deps", ())]
     arguments: dict[str, Any] = usual | own | {"deps": deps, "metadata": metadata | own.get("metadata", {})}
     return dg.AssetSpec([sport.name, table], **arguments).with_io_manager_key(io_manager_key(sport))

@@ -171,3 +171,9 @@ def upstream(steps: Sequence[Step], *tables: str) -> list[str]:
     for table in tables:
         visit(table)
     return found
+
+
+def nearest_inputs(steps: Sequence[Step], step: Step) -> list[str]:
+    """Those that are not behind another. A line from each of the rest would say nothing new, and hide the lineage."""
+    behind = upstream(steps, *(name for one in steps if one.tables.keys() & {*step.inputs} for name in one.inputs))
+    return [name for name in step.inputs if name not in behind]

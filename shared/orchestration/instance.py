@@ -2,12 +2,17 @@
 
 import os
 import socket
+import sqlite3
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
 import psutil
+from sqlalchemy import Engine, event
 
 from shared import atomic
 from shared.home import Home
@@ -44,6 +49,33 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         instance = dg.DagsterInstance.local_temp(str(folder), NO_CAPTURE)
     fail_orphans(instance)
     return instance
+
+
+class _KeptConnection(sqlite3.Connection):
+    def close(self) -> None:
+        """Left to `keeping_connections`."""
+
+
+@contextmanager
+def keeping_connections(home: Home) -> Iterator[None]:
+    """Dagster opens, syncs and closes its SQLite files for every event, which is half of what an asset costs it."""
+    kept: dict[tuple[str, int], sqlite3.Connection] = {}
+
+    def connect(_dialect: object, _record: object, arguments: list, options: dict) -> sqlite3.Connection | None:
+        if not (arguments and Path(arguments[0]).parent == home / "dagster" / "history" / "runs"):
+            return None
+        if (key := (arguments[0], threading.get_ident())) not in kept:
+            kept[key] = sqlite3.connect(*arguments, **options | {"check_same_thread": False}, factory=_KeptConnection)
+            kept[key].execute("pragma synchronous = normal")  # a power cut may lose the last events, and spoils none
+        return kept[key]
+
+    event.listen(Engine, "do_connect", connect)
+    try:
+        yield
+    finally:
+        event.remove(Engine, "do_connect", connect)
+        for connection in kept.values():
+            sqlite3.Connection.close(connection)
 
 
 def claim_run(instance: dg.DagsterInstance, run_id: str) -> None:

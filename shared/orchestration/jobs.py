@@ -10,50 +10,43 @@ from shared.data.inputs import survey
 from shared.errors import PressboxError
 from shared.home import EASTERN, Home, parse_day
 from shared.orchestration.assets import as_asset, health_checks
-from shared.orchestration.graph import graph_of, upstream
+from shared.orchestration.graph import graph_of
 from shared.orchestration.replay import replay
-from shared.orchestration.resources import sport_resources, workspace_key
+from shared.orchestration.requests import replay_config
+from shared.orchestration.resources import sport_resources
 from shared.orchestration.schedules import sport_schedules
-from shared.orchestration.standard_steps import all_steps
+from shared.orchestration.standard_steps import all_steps, job_tables
 from shared.sport import Sport
 
 FIRST_REPLAYABLE_MONDAY = "2000-01-03"
+PURPOSES = {
+    "publish": "Refresh the data, fit the champions and publish an edition.",
+    "daily": "Refresh the data, and publish the day's game forecasts and title odds.",
+    "backtests": "Fit and compare every model on past seasons.",
+}
 
 
 def sport_definitions(home: Home, sport: Sport) -> dg.Definitions:
     sport = survey(home, sport)
     steps = all_steps(graph_of(sport))
-    groups = {name: step.group for step in steps for name in step.tables}
-
-    def job(name: str, tables: list[str], description: str) -> Any:
-        selection = dg.AssetSelection.assets(*([sport.name, table] for table in tables))
-        return dg.define_asset_job(
-            f"{sport.name}_{name}", selection, description=description, tags={"sport": sport.name}
+    jobs = {
+        name: dg.define_asset_job(
+            f"{sport.name}_{name}",
+            dg.AssetSelection.assets(*([sport.name, table] for table in tables)),
+            description=PURPOSES[name],
+            tags={"sport": sport.name},
         )
-
-    weekly = [name for name, group in groups.items() if group != "backtest" and name != "daily_forecasts"]
-    daily = upstream(steps, "daily_forecasts", "record", "warehouse", "site", *groups.keys() & {"market_lines"})
-    jobs = [
-        job("publish", weekly, "Refresh the data, fit the champions and publish an edition."),
-        job("daily", daily, "Refresh the data, and publish the day's game forecasts and title odds."),
-        replay_job(sport),
-    ]
-    if backtests := [name for name, group in groups.items() if group == "backtest"]:
-        tables = upstream(steps, *backtests, "warehouse", "site")
-        jobs.append(job("backtests", tables, "Fit and compare every model on past seasons."))
+        for name, tables in job_tables(steps).items()
+    }
     plain = dg.load_assets_from_modules([sport.module("assets")])
     return dg.Definitions(
         assets=[*(as_asset(home, sport, step, steps) for step in steps), *plain],
         asset_checks=[health_checks(sport)] if sport.leagues or sport.finds_leagues else [],
-        jobs=jobs,
-        schedules=sport_schedules(home, sport, weekly=jobs[0], daily=jobs[1]),
+        jobs=[*jobs.values(), replay_job(sport)],
+        schedules=sport_schedules(home, sport, weekly=jobs["publish"], daily=jobs["daily"]),
         resources=sport_resources(home, sport),
         executor=dg.in_process_executor,  # a process for each step takes six times as long
     )
-
-
-def replay_config(sport: Sport, weeks: list[str], days: list[str]) -> dict[str, Any]:
-    return {"ops": {f"{sport.name}_past_dates": {"config": {"editions": weeks, "daily_forecasts": days}}}}
 
 
 def replay_job(sport: Sport) -> dg.JobDefinition:
@@ -62,14 +55,14 @@ def replay_job(sport: Sport) -> dg.JobDefinition:
     @dg.op(
         name=f"{sport.name}_past_dates",
         config_schema={"editions": [str], "daily_forecasts": [str]},
-        required_resource_keys={workspace_key(sport)},
+        required_resource_keys={sport.name},
         out={},
     )
     def past_dates(context: dg.OpExecutionContext) -> Iterator[dg.AssetObservation]:
         errors = []
         try:
             weeks, days = (sorted(map(parse_day, context.op_config[kind])) for kind in ("editions", "daily_forecasts"))
-            for result in replay(getattr(context.resources, workspace_key(sport)), weeks, days):
+            for result in replay(getattr(context.resources, sport.name), weeks, days):
                 if isinstance(result, str):
                     errors.append(result)
                 else:
@@ -82,7 +75,7 @@ def replay_job(sport: Sport) -> dg.JobDefinition:
 
     @dg.weekly_partitioned_config(FIRST_REPLAYABLE_MONDAY, day_offset=1, timezone=str(EASTERN), end_offset=1)
     def past_week(start: datetime, _end: datetime) -> dict[str, Any]:
-        return replay_config(sport, [str(start.date())], [])
+        return replay_config(sport, [start.date()], [])
 
     @dg.job(
         name=f"{sport.name}_replay",

@@ -14,7 +14,8 @@ from shared.publishing.release import consequence
 def replay(workspace: Workspace, weeks: Sequence[date], days: Sequence[date]) -> Iterator[dict | str]:
     """Yields a row of `edition` for each one published, and a message for each date that failed."""
     workspace.table("outcomes")
-    for day in sorted({*weeks, *days}):
+    for day in (dates := sorted({*weeks, *days})):
+        workspace.passing = day not in (dates[-1], *weeks[-1:])
         workspace.request = replace(workspace.request, as_of=str(day), replay=True)
         workspace.made = {name for name in workspace.made if workspace.makers[name].group in INGEST}
         workspace.current.clear()

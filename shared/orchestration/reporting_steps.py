@@ -7,7 +7,7 @@ import polars as pl
 
 from shared import atomic
 from shared.data.tables import ByLeague, Market
-from shared.data.warehouse import show_warehouse, update_warehouse
+from shared.data.warehouse import update_warehouse
 from shared.evaluation.scoreboard import Scoreboard
 from shared.evaluation.tracking import Report
 from shared.orchestration.graph import Graph, Step
@@ -62,12 +62,9 @@ def reporting_steps(graph: Graph, earlier: list[Step]) -> list[Step]:
         """Keeps `warehouse.duckdb` at each league's newest good edition, the record and the last back-test."""
         if workspace.trial:
             return None
-        sizes = fill_warehouse(workspace)
-        try:
-            show_warehouse(workspace.home)
-        except PermissionError:
-            workspace.warn("warehouse.duckdb is open in another program and was not replaced. Editions are unaffected.")
-        return pl.DataFrame(list(sizes.items()), WarehouseTables.create_empty().schema, orient="row")
+        return pl.DataFrame(
+            list(fill_warehouse(workspace).items()), WarehouseTables.create_empty().schema, orient="row"
+        )
 
     def site(workspace: Workspace) -> pl.DataFrame | None:
         """Writes the static site, from the editions, the record and the last back-test."""
@@ -114,7 +111,11 @@ def fill_warehouse(workspace: Workspace) -> dict[str, int]:
             staying = leagues - workspace.current
         if group != "warehouse":
             tables[name] = workspace.tables[name], staying
-    return update_warehouse(workspace.home, workspace.sport.name, tables, workspace.makers.keys())
+    try:
+        return update_warehouse(workspace.home, workspace.sport.name, tables, workspace.makers.keys())
+    except PermissionError:
+        workspace.warn("warehouse.duckdb is open in another program and was not replaced. Editions are unaffected.")
+        return {}
 
 
 def _fit_leagues(workspace: Workspace) -> list[str]:

@@ -1,6 +1,5 @@
 """A sport's Dagster resources: its workspace, which the launchpad configures, and the IO manager over it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,24 +10,15 @@ from shared.data.build import Table
 from shared.home import Home
 from shared.orchestration.graph import graph_of
 from shared.orchestration.instance import claim_run
-from shared.orchestration.workspace import Request, Workspace, open_workspace
+from shared.orchestration.requests import Request, nested
+from shared.orchestration.workspace import Workspace, open_workspace
 from shared.sport import Sport
 
 TRIAL = "A run in which any of these differs from the home's is a trial: it reaches MLflow, and publishes nothing."
 
 
-def workspace_key(sport: Sport) -> str:
-    return sport.name
-
-
 def io_manager_key(sport: Sport, *, unread: bool = False) -> str:
     return f"{sport.name}_io_manager" + "_unread" * unread
-
-
-def run_config(sport: Sport, changes: Mapping[str, Any] | None = None, **request: Any) -> dict[str, Any]:
-    """For a run with these fields of `Request`, and these settings by dotted name."""
-    config = request | ({"settings": _nested(changes)} if changes else {})
-    return {"resources": {workspace_key(sport): {"config": config}}}
 
 
 @dataclass
@@ -65,13 +55,13 @@ def sport_resources(home: Home, sport: Sport) -> dict[str, dg.ResourceDefinition
 
     def io_manager(unread: bool) -> dg.IOManagerDefinition:
         return dg.IOManagerDefinition(
-            lambda context: TableIOManager(getattr(context.resources, workspace_key(sport)), unread),
+            lambda context: TableIOManager(getattr(context.resources, sport.name), unread),
             description=f"The working tables of {sport.name}.",
-            required_resource_keys={workspace_key(sport)},
+            required_resource_keys={sport.name},
         )
 
     managers = {io_manager_key(sport, unread=unread): io_manager(unread) for unread in (False, True)}
-    return {workspace_key(sport): workspace, **managers}
+    return {sport.name: workspace, **managers}
 
 
 def _fields(tree: Any) -> dict[str, Any]:
@@ -80,15 +70,4 @@ def _fields(tree: Any) -> dict[str, Any]:
         kind, default = ([dg.Any], list(one.value)) if many else (type(one.value), one.value)
         return dg.Field(kind, default_value=default, description=f"{one.meaning} {one.allowed.capitalize()}".strip())
 
-    return _nested({one.name: field(one) for one in settings.listed(tree)})
-
-
-def _nested(by_dotted_name: Mapping[str, Any]) -> dict[str, Any]:
-    tree: dict[str, Any] = {}
-    for name, value in by_dotted_name.items():
-        *sections, last = name.split(".")
-        branch = tree
-        for section in sections:
-            branch = branch.setdefault(section, {})
-        branch[last] = list(value) if isinstance(value, tuple) else value
-    return tree
+    return nested({one.name: field(one) for one in settings.listed(tree)})

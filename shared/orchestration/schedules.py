@@ -1,4 +1,4 @@
-"""What is due, for Dagster's schedules and for `pressbox update` alike."""
+"""The schedules, which ask for whatever is due, as `pressbox update` does."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -7,32 +7,14 @@ from typing import Any
 import dagster as dg
 
 from shared.home import EASTERN, Home
-from shared.orchestration.graph import graph_of
 from shared.orchestration.instance import WHEN_DUE_TAG, fail_orphans, forget_old_runs
-from shared.orchestration.resources import run_config
+from shared.orchestration.requests import Request, due_editions, due_forecasts, run_config
 from shared.publishing import calendar
 from shared.publishing.editions import revisions
 from shared.sport import Sport
 
-Due = Callable[[Home, Sport, datetime], list[dict[str, Any]]]
+Due = Callable[[Home, Sport, datetime], list[Request]]
 UNFINISHED = [getattr(dg.DagsterRunStatus, name) for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED")]
-
-
-def due_editions(home: Home, sport: Sport, moment: datetime) -> list[dict[str, Any]]:
-    """Run configs: this week's edition, after the last few that were missed."""
-    if not any(calendar.edition_due(home, league, moment) for league in sport.leagues):
-        return []
-    if home.source.kind != "feeds":  # dated by their results, as any other run is
-        return [run_config(sport, when_due=True)]
-    day = calendar.weekly_tick(moment, last=True).date()
-    missed = [run_config(sport, as_of=str(week), replay=True) for week in calendar.missed_weeks(home, sport, day)]
-    return [*missed, run_config(sport, as_of=str(day), when_due=True)]
-
-
-def due_forecasts(home: Home, sport: Sport, moment: datetime) -> list[dict[str, Any]]:
-    hours = graph_of(sport).daily_hours
-    due = any(calendar.daily_due(home, league, hours, moment) for league in sport.leagues)
-    return [run_config(sport, as_of=str(moment.date()), when_due=True)] if due else []
 
 
 def sport_schedules(home: Home, sport: Sport, *, weekly: Any, daily: Any) -> list[dg.ScheduleDefinition]:
@@ -58,8 +40,8 @@ def sport_schedules(home: Home, sport: Sport, *, weekly: Any, daily: Any) -> lis
                 if context.instance.get_runs(dg.RunsFilter(job_name=job.name, statuses=UNFINISHED), limit=1):
                     return dg.SkipReason("The last run has not finished.")
             requests = [
-                dg.RunRequest(f"{moment} {place}", config, {WHEN_DUE_TAG: "true"})
-                for place, config in enumerate(due(home, here, moment))
+                dg.RunRequest(f"{moment} {place}", run_config(sport, request), {WHEN_DUE_TAG: "true"})
+                for place, request in enumerate(due(home, here, moment))
             ]
             return requests or dg.SkipReason("Nothing is due.")
 

@@ -11,7 +11,7 @@ from shared.data.last_run import losses
 from shared.data.tables import EditionDates, Findings, SetAside, SourceFiles
 from shared.errors import NoFilesError, PressboxError
 from shared.home import parse_day, today
-from shared.orchestration.graph import Graph, Step
+from shared.orchestration.graph import Graph, Step, upstream
 from shared.orchestration.publishing_steps import publishing_steps
 from shared.orchestration.reporting_steps import reporting_steps
 from shared.orchestration.workspace import Workspace
@@ -24,6 +24,16 @@ def all_steps(graph: Graph) -> list[Step]:
     own = [*graph.steps, *_accounting(graph)]
     steps = [*_opening(graph), *own, _health(graph, own), *publishing_steps(graph)]
     return [*steps, *reporting_steps(graph, steps)]
+
+
+def job_tables(steps: list[Step]) -> dict[str, list[str]]:
+    """By job, the tables that it makes, in an order that they can be made in."""
+    groups = {name: step.group for step in steps for name in step.tables}
+    tested = [name for name, group in groups.items() if group == "backtest"]
+    weekly = [name for name in groups if name not in (*tested, "daily_forecasts")]
+    daily = ["daily_forecasts", *groups.keys() & {"market_lines"}, "record", "warehouse", "site"]
+    jobs = {"publish": weekly, "daily": daily} | ({"backtests": [*tested, "warehouse", "site"]} if tested else {})
+    return {job: upstream(steps, *tables) for job, tables in jobs.items()}
 
 
 def _opening(graph: Graph) -> list[Step]:

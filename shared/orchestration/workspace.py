@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -14,36 +14,24 @@ import polars as pl
 from filelock import FileLock
 
 from shared import memo, settings
-from shared.data.build import Stamp, Table, stored_tables
-from shared.data.inputs import survey
+from shared.data.build import Stamp, Table, in_parts, stored_tables, unused_parts
+from shared.data.inputs import download_feeds, survey
 from shared.data.tables import Models
 from shared.errors import PressboxError
 from shared.evaluation.tracking import Run, Tracker, follow_moved_home
-from shared.fingerprints import code_version, fingerprint, frame_hash
+from shared.fingerprints import code_version, fingerprint
 from shared.home import Home
 from shared.orchestration.calling import call
 from shared.orchestration.graph import INGEST, Fits, Step, graph_of, upstream
+from shared.orchestration.requests import Request
 from shared.publishing.editions import Edition, current_date, is_present
 from shared.publishing.release import week_before
 from shared.sport import Sport
 
+FEW_PARTS = 16
 PREVIEW_ROWS = 8
 RUNS_SHOWN = 30
 PLOTS_SHOWN = 4
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a run is asked to do."""
-
-    as_of: str = settings.setting(
-        "", "YYYY-MM-DD. Empty means today with the feeds, and else the day after each league's newest result."
-    )
-    replay: bool = settings.setting(False, "Mark what is published as made after the fact.")
-    download: bool = settings.setting(True, "Ask the feeds for what has changed.")
-    rebuild: bool = settings.setting(False, "Make every table and fit again, though nothing has changed.")
-    accept_changes: bool = settings.setting(False, "Publish though files or results of the last good run are gone.")
-    when_due: bool = settings.setting(False, "Publish only the leagues that are due, once their results have come.")
 
 
 @dataclass
@@ -58,6 +46,8 @@ class Workspace:
     quiet: bool = False
     daily: bool = False
     """Whether the work is for a daily forecast."""
+    passing: bool = False
+    """Whether a later date follows in this run, so that this one's tables need not be stored."""
     made: set[str] = field(default_factory=set)
     """The tables that this run has made, or found unchanged."""
     current: set[str] = field(default_factory=set)
@@ -104,6 +94,13 @@ class Workspace:
         if self.log:
             self.log(message)
 
+    def download(self) -> None:
+        """Ask the feeds for what has changed, ahead of the run."""
+        if self.request.download and self.home.source.kind == "feeds" and (feeds := self.graph.feeds):
+            for warning in download_feeds(self.home, self.sport, self.graph.layouts, feeds, self.request.when_due):
+                self.warn(warning)
+        self.request = replace(self.request, download=False)
+
     def table(self, name: str) -> Any:
         """A table, brought up to date with all that is behind it. This is for work outside the asset graph."""
         for needed in upstream(self.steps, name):
@@ -128,8 +125,18 @@ class Workspace:
     def save(self, name: str, table: Table) -> None:
         self.tables[name] = table
         self.made.add(name)
-        if table.recomputed and not self.trial and (self.makers[name].group in INGEST or self.present):
+        dated = self.makers[name].group not in INGEST
+        if not (table.written or self.trial or (dated and (self.passing or not self.present))):
             table.write()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        """Of the rows of large, stored tables that no step to come reads, since a run's would fill the memory."""
+        coming = (step for step in self.steps if step.group != "backtest" and not self.made >= step.tables.keys())
+        needed = {name for step in coming for name in step.inputs}
+        for name, table in self.tables.items():
+            if table.written and name not in needed and len(table.stamp.parts) > FEW_PARTS:
+                table.frame = None
 
     def up_to_date(self) -> set[str]:
         """The tables behind which no input, setting or code has changed since they were made."""
@@ -142,14 +149,14 @@ class Workspace:
 
     def settled(self) -> set[str]:
         """The tables that this run would leave as they are. It looks at the files and the date, and stores nothing."""
-        self.quiet = True
+        self.quiet, found = True, set()
         with suppress(PressboxError):  # the run itself will say so
             self.tables |= self.run(self.makers["source_files"], {})
             if "outcomes" in self.up_to_date():
                 self.tables |= self.run(self.makers["edition_dates"], {})
             found = self.up_to_date()
-            return {name for name in found if not self.makers[name].always and found >= set(self.makers[name].tables)}
-        return set()
+        self.quiet = False
+        return {name for name in found if found >= set(self.makers[name].tables)}
 
     def run(self, step: Step, given: Mapping[str, Table]) -> dict[str, Table]:
         """The step's tables, from the inputs given and else the stored ones."""
@@ -157,21 +164,21 @@ class Workspace:
         earlier = {name: self.tables[name] for name in step.tables if name in self.tables}
         unchanged = [table.stamp.recipe for table in earlier.values()] == [recipe] * len(step.tables)
         if unchanged and not (step.always or self.request.rebuild):
-            return {name: Table(table.path, table.stamp, table.frame) for name, table in earlier.items()}
+            return {name: replace(table, recomputed=False) for name, table in earlier.items()}
 
         tracker = self.tracker
         provided = {"tracker": tracker, "workspace": self}
         arguments = {name: value for name, value in provided.items() if name in step.parameters}
         arguments |= {name: self.settings[section] for name, section in step.sections.items()}
         inputs = {name: self.load(name, given.get(name)) for name in step.inputs}
-        with memo.remembering(self.folder / "memo", code_version(self.sport.package)):
+        with memo.remembering(memo.memo_folder(self.home, self.sport)):
             frames = call(step, self.sport, arguments, inputs, self._last_week(step))
         tables = {}
         for name, frame in frames.items():
             shown = frame.select(step.tables[name].column_names())
             summary = {"rows": frame.height, "preview": _preview(shown), **_describe(tracker.runs)}
-            stamp = Stamp(frame_hash(shown), recipe, summary)
-            tables[name] = Table(self.folder / f"{name}.parquet", stamp, frame, recomputed=True)
+            stamp = Stamp(in_parts(shown), recipe, summary)
+            tables[name] = Table(self.folder / f"{name}.json", stamp, frame, recomputed=True, written=False)
             self.say(f"{name:<28}{frame.height:>12,} rows{time.perf_counter() - started:>8.1f} s")
         return tables
 
@@ -201,12 +208,15 @@ def open_workspace(
     # For the whole run, so that two with different dates can never read each other's tables.
     with FileLock(build / f"{sport.name}.lock", is_singleton=True):
         follow_moved_home(home)
+        sport = survey(home, sport)
         for path in build.glob(f"{sport.name}.duckdb*"):  # where the first release kept its working tables
             path.unlink()
-        for cache in (build / sport.name / "memo", build / "parsed" / sport.name) if request.rebuild else ():
+        for cache in (memo.memo_folder(home, sport), build / "parsed" / sport.name) if request.rebuild else ():
             shutil.rmtree(cache, ignore_errors=True)
-        yield Workspace(home, survey(home, sport), request, changes or {})
-        memo.forget_oldest(build / sport.name / "memo")
+        yield Workspace(home, sport, request, changes or {})
+        memo.forget_oldest(memo.memo_folder(home, sport))
+        for path in unused_parts(build / sport.name):
+            path.unlink()
 
 
 def _preview(frame: pl.DataFrame) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ import mlflow
 
 from shared.home import Home
 from shared.orchestration.jobs import sport_definitions
-from shared.orchestration.resources import run_config
+from shared.orchestration.requests import Request, run_config
 from shared.sport import find_sport
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -18,7 +18,7 @@ def definitions(home):
 def materialize(home, *tables, changes=None, **request):
     job = definitions(home).resolve_job_def("handball_publish")
     selection = [dg.AssetKey(["handball", table]) for table in tables] or None
-    config = run_config(find_sport("handball"), changes, **request) | QUIET
+    config = run_config(find_sport("handball"), Request(**request), changes) | QUIET
     return job.execute_in_process(config, asset_selection=selection, raise_on_error=False)
 
 
@@ -38,6 +38,6 @@ def champion(home):
 
 def the_present(home):
     """All that only a publishing run may change."""
-    paths = [home / "warehouse.duckdb", *(home / "build" / "handball").glob("*.parquet")]
+    paths = [home / "warehouse.duckdb", *(home / "build" / "handball").glob("*.json")]
     paths += (path for folder in ("editions", "site", "reports") for path in (home / folder).rglob("*.*"))
     return {path: path.read_bytes() for path in paths if path.is_file()} | {"champion": champion(home).version}

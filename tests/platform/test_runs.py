@@ -199,10 +199,11 @@ def test_editions_are_published_where_the_warehouse_cannot_be_replaced(home, mon
     assert query(home, "from handball.rankings").height == len(TEAMS)
 
 
-@pytest.mark.parametrize("damaged", ["warehouse.duckdb", "build/warehouse/twin.duckdb", "build/handball/games.parquet"])
+@pytest.mark.parametrize("damaged", ["warehouse.duckdb", "build/handball/games.json", "build/handball/parts/*"])
 def test_a_damaged_file_is_rebuilt(home, damaged):
     before = query(home, "from handball.backtest")
-    (home / damaged).write_bytes(b"not what it was")
+    for path in sorted(home.glob(damaged))[::2]:
+        path.write_bytes(b"not what it was")
     with open_workspace(Home(home), find_sport("handball")) as workspace:
         for name in ("edition", "warehouse"):
             workspace.table(name)

@@ -64,7 +64,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, home, pu
     assert fan_out(simulate, range(30)) == local
     assert died.exists()
 
-    (home / "build" / "handball" / "backtest.parquet").unlink()
+    (home / "build" / "handball" / "backtest.json").unlink()
     pressbox("backtest", "handball", "--home", home)
     assert query(home, "from handball.backtest").equals(query(published, "from handball.backtest"))
 

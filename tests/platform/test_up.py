@@ -113,7 +113,7 @@ def test_the_daemon_waits_for_a_feed_that_uploads_late(alone, tmp_path, monkeypa
 
 @pytest.mark.slow
 def test_clicks_in_the_ui_materialize_and_backfill_and_mlflow_answers(alone, home, browser):
-    built = home / "build" / "handball" / "source_files.parquet"
+    built = home / "build" / "handball" / "source_files.json"
     built.unlink()
     with up(home, signal.SIGINT) as (dagster, mlflow):
         page = browser.new_page()

@@ -6,6 +6,7 @@ import pytest
 
 from shared.cli.games import games
 from shared.cli.options import Format
+from shared.data.build import Stamp, Table, in_parts
 from shared.errors import PressboxError
 from shared.evaluation import prices, slate
 from shared.home import Home
@@ -164,10 +165,8 @@ def test_the_slate_is_the_next_day_with_games(priced, tmp_path, monkeypatch, tod
 
 def test_the_slate_shows_our_line_and_the_markets_whichever_side_it_calls_home(priced, tmp_path, capsys):
     line = {"league": "x", "date": date(2024, 1, 12), "home_id": "1", "away_id": "3", "total": 45.5}
-    (tmp_path / "build" / "x").mkdir(parents=True)
-    pl.DataFrame(line | {"home_spread": -8.5, "home_price": 1.25, "away_price": 4.2}).write_parquet(
-        tmp_path / "build" / "x" / "market_lines.parquet"
-    )
+    lines = pl.DataFrame(line | {"home_spread": -8.5, "home_price": 1.25, "away_price": 4.2})
+    Table(tmp_path / "build" / "x" / "market_lines.json", Stamp(in_parts(lines), "", {}), lines).write()
     games("x", home=tmp_path)
     shown = " ".join(capsys.readouterr().out.split())
     assert (

@@ -24,16 +24,19 @@ def assert_future_cannot_leak(sport, data, as_of, scramble, scratch):
     published = []
     for name, folder in (("true-home", data), ("scrambled-home", scrambled)):
         pressbox("replay", sport, "--from", as_of, "--to", as_of, "--daily", "--data", folder, "--home", scratch / name)
-        editions = scratch / name / "editions"
-        state = {
-            path: pl.read_parquet(rows).write_ndjson() for path, rows in _contents(editions, "**/*.parquet").items()
-        }
-        published.append(_contents(editions, "**/*.csv") | state)
+        published.append(stored_editions(scratch / name))
     assert any(f"rankings_{as_of}" in name for name in published[0])
     assert published[0].keys() == published[1].keys()
     changed = [name for name in published[0] if published[0][name] != published[1][name]]
     assert not changed, f"the future changed {changed}"
     return scratch / "true-home"
+
+
+def stored_editions(home, within=""):
+    """Every CSV and every table of state, by path."""
+    state = _contents(home / "editions", f"{within}**/*.parquet")
+    state = {path: pl.read_parquet(rows).write_ndjson() for path, rows in state.items()}
+    return _contents(home / "editions", f"{within}**/*.csv") | state
 
 
 def _contents(folder, pattern):
