@@ -1,6 +1,6 @@
 """What was known on a given day."""
 
-from datetime import date, timedelta
+from datetime import date
 
 import polars as pl
 
@@ -10,7 +10,7 @@ from shared.data.sides import PLAYED
 c = pl.col
 # How long a finished season stays the subject of editions, though the next one's schedule may be in the data.
 AFTERGLOW_DAYS = 14
-REMEMBERED = timedelta(days=5 * 365)
+REMEMBERED_YEARS = 5
 PAIR = pl.concat_str(pl.min_horizontal("home_id", "away_id"), pl.max_horizontal("home_id", "away_id"), separator=" ")
 
 
@@ -20,8 +20,8 @@ def before(rows: pl.DataFrame, as_of: date) -> pl.DataFrame:
 
 
 def known_form(form: pl.DataFrame, as_of: date) -> pl.DataFrame:
-    """No older than any model needs."""
-    return before(form, as_of)[form["date"].search_sorted(as_of - REMEMBERED) :]
+    """No older than any model needs. It starts with a year, so that its early rows do not change from day to day."""
+    return before(form, as_of)[form["date"].search_sorted(date(as_of.year - REMEMBERED_YEARS, 1, 1)) :]
 
 
 def known_games(games: pl.DataFrame, as_of: date) -> pl.DataFrame:

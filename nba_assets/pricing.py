@@ -20,7 +20,6 @@ SINCE_THE_FIRST_RELEASE: dict[str, pl.Expr | float] = {
         "condition": 0.0,
         "disruption": 0.0,
         "lasting": 0.0,
-        "playoff_stretch": 1.0,
     },
 }
 

@@ -5,7 +5,6 @@ from datetime import date
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
 
 from nba_assets.champion import Champion
 from nba_assets.franchises import AT_ALTITUDE, teams
@@ -28,11 +27,14 @@ def history_days(games: pl.DataFrame, as_of: date) -> list[date]:
     return [day for day in weeks_before(as_of, weeks) if day > games["date"][0]]
 
 
-def weighed(rows: pl.DataFrame, traits: Sequence[str], *weights: dict[str, float], which: ArrayLike = 0) -> np.ndarray:
+def weighed(
+    rows: pl.DataFrame, traits: Sequence[str], *weights: dict[str, float], which: np.ndarray | int = 0
+) -> np.ndarray:
     """The weighted sum of each row's traits, with `which` of the `weights`."""
     table = np.array([[one.get(trait, 0.0) for trait in traits] for one in weights])
     return sum(
-        (table[which, place] * rows[trait].to_numpy() for place, trait in enumerate(traits)), np.zeros(len(rows))
+        (table[:, place].take(which) * rows[trait].to_numpy() for place, trait in enumerate(traits)),
+        np.zeros(len(rows)),
     )
 
 

@@ -23,7 +23,7 @@ IN_ROTATION = (c("missed") < 3) & (c("unseen") == 0) & (c("expected_minutes") >=
 
 
 def band(values: np.ndarray, edges: tuple[int, ...]) -> np.ndarray:
-    return sum(((values >= edge).view(np.int8) for edge in edges), np.int8(0))
+    return np.sum([values >= edge for edge in edges], axis=0, dtype=np.int8)
 
 
 def with_cell(players: pl.DataFrame) -> pl.DataFrame:
@@ -110,7 +110,7 @@ def attendance(players: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
         observed = np.append(checked, [False] * horizon).astype(bool)[slot + horizon]
         played = observed & (place + horizon).is_in(took_part).to_numpy()
         counts.append([np.bincount(cell[rows], minlength=np.prod(shape)).reshape(shape) for rows in (observed, played)])
-    in_position, went_on = np.moveaxis(counts, 0, 2)
+    in_position, went_on = np.moveaxis(np.array(counts), 0, 2)
     season, ahead, *bands = filled = in_position.nonzero()
     return pl.DataFrame(
         {"season": seasons[season], "horizon": np.take(HORIZONS, ahead), **dict(zip(CELL, bands, strict=True))}

@@ -22,7 +22,7 @@ POSSESSIONS = c("field_goals_attempted") - c("offensive_rebounds") + c("turnover
 
 def appearances(player_box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """The box-score rows in their context, with minutes rescaled to a game without overtime."""
-    context = sides(games.filter(PLAYED, c("season") >= player_box["season"].first())).select(
+    context = sides(games.filter(PLAYED, c("season") >= (player_box["season"].min() or 0))).select(
         "game_id", "team_id", "margin", "clock", "number", "coasting", "is_home", "neutral"
     )
     return (
@@ -41,9 +41,8 @@ def above_league(box: pl.DataFrame, counts: list[str], per: str, half_life: floa
     """A row for each count, less what an average player of the day would have in as many `per`, as styles drift."""
     day, amounts = box["date"].rle_id().to_numpy().astype(np.intp), box.select(*counts, per).to_numpy().T
     daily = np.add.reduceat(amounts, np.flatnonzero(np.diff(day, prepend=-1)), axis=1)
-    league = pl.DataFrame(daily, [*counts, per], orient="col").select(
-        pl.all().cast(float).ewm_mean(half_life=half_life)
-    )
+    league = pl.DataFrame(dict(zip([*counts, per], daily.astype(float), strict=True)))
+    league = league.select(pl.all().ewm_mean(half_life=half_life))
     rates = league.select((c(counts) / c(per)).fill_nan(0)).to_numpy().T
     return amounts[:-1] - rates.take(day, axis=1) * amounts[-1]
 
@@ -94,7 +93,8 @@ def player_form(player_box: pl.DataFrame, games: pl.DataFrame, settings: FormSet
         return careers.rates(amounts, minutes / 36, replace(memory, prior=memory.prior / 36))
 
     surplus, role = above_league(box, BOX, "possessions", half_life), roles(box, careers, settings)
-    production = per_36(sum(map(np.multiply, surplus, map(settings.points_for.get, BOX))), settings.production)
+    credit = np.array([[settings.points_for[name]] for name in BOX])
+    production = per_36((credit * surplus).sum(axis=0), settings.production)
     plus_minus = c("plus_minus").fill_null(team_share := c("margin") * c("regulation") / 48)
     on_court = [
         box.select(plus_minus, on_off=plus_minus - team_share).to_numpy().T,

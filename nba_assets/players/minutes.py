@@ -34,12 +34,9 @@ def on_court(players: pl.DataFrame, dates: pl.DataFrame, minutes: str = "expecte
     reports = players[[*team, "until", "chance_until", "recovers", "most_chance"]].with_row_index("row")
     pairs = dates[[*team, "date", "ahead"]].with_row_index("slot").join(reports, on=team, maintain_order="left_right")
     slot, row = (pairs[name].to_numpy().astype(np.intp) for name in ("slot", "row"))
-    nearness = [np.interp(dates["ahead"], HORIZONS, weights)[slot] for weights in np.eye(len(HORIZONS))]
+    nearness = [np.take(np.interp(dates["ahead"], HORIZONS, weights), slot) for weights in np.eye(len(HORIZONS))]
     usual, fit = (
-        sum(
-            players[f"{kind}_{horizon}"].to_numpy()[row] * near
-            for horizon, near in zip(HORIZONS, nearness, strict=True)
-        )
+        (players[[f"{kind}_{horizon}" for horizon in HORIZONS]].to_numpy().T.take(row, axis=1) * nearness).sum(axis=0)
         for kind in ("chance", "fit_chance")
     )
     afterwards = pl.when("recovers").then(pl.Series(fit)).otherwise(pl.min_horizontal(pl.Series(usual), "most_chance"))

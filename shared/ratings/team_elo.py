@@ -30,7 +30,8 @@ def team_elo(games: pl.DataFrame, settings: EloSettings) -> pl.DataFrame:
         score=((pl.col("home_score") - pl.col("away_score")).sign() + 1) / 2,
     )  # fmt: skip
     # A plain loop: it rates any league's history in less time than `elo` takes to load numba.
-    initial, k, before = settings.initial, settings.k, []
+    initial, k = settings.initial, settings.k
+    before: list[float] = []
     rating: defaultdict[str, float] = defaultdict(lambda: initial)
     seen: dict[str, int] = {}
     for season, home, away, advantage, score in zip(*(column.to_list() for column in rated), strict=True):

@@ -135,6 +135,15 @@ def test_a_full_roster_drops_those_it_leaves_out_and_a_later_move_stands(league,
     assert kept[0] not in seen.players["player"]
 
 
+def test_several_days_together_are_each_days_roster(league, star, buyer):
+    days = [TODAY - timedelta(back) for back in (90, 14, 1, 0)]
+    news = {"player": star["player"], "reported": days[2], "team_id": buyer}
+    data = replace(league.players, injuries=reports(news | {"reported": TODAY}), rosters=listings(news))
+    together = roster(data, league.games, *days)
+    assert together.equals(pl.concat(roster(data, league.games, day) for day in days))
+    assert together.filter(player_id=star["player_id"]).select("team_id", "status").row(-1) == (buyer, "out")
+
+
 def test_rest_before_the_playoffs_is_not_taken_for_injury(league, star):
     last_days = (
         c("date") > league.form.filter(c("date") < TODAY - timedelta(8), player_id=star["player_id"])["date"].max()
