@@ -89,6 +89,13 @@ class Outlook:
             self.season.games.with_columns(home_team_prob_win="won"), self.season.teams["id"], uncertainty
         )
 
+    @cached_property
+    def noise(self) -> float:
+        """The committee's, and more for the games that no source lists yet, which will move the scores too."""
+        listed = self.season.games.select(c("date").max().clip(self.season.as_of)).item()
+        unlisted_days = max((self.season.sunday - listed).days - CONFERENCE_WEEK, 0)
+        return (self.settings.noise**2 + unlisted_days * self.settings.unlisted_variance) ** 0.5
+
     def count(self, seasons: Seasons) -> dict[str, np.ndarray]:
         conferences, games = self.conferences, self.season.games
         in_conference = games["in_conference"].to_numpy()
@@ -130,14 +137,10 @@ class Outlook:
         per_point = sum(weights[term] * worth for term, worth in sheets.per_point.items())
         start = np.where(self.conferences.eligible, expected - season.total(per_win * season.sides.won), -1e6)
         merit = start[:, None].astype(np.float32) + seasons.wins(*np.split(per_win, 2)) + per_point * seasons.learned()
-        # Games that no source lists yet will move the scores too.
-        listed = season.games.select(c("date").max().clip(season.as_of)).item()
-        unlisted_days = max((season.sunday - listed).days - CONFERENCE_WEEK, 0)
-        noise = (self.settings.noise**2 + unlisted_days * self.settings.unlisted_variance) ** 0.5
         wins = wins if sheets.regular.all() else seasons.wins(*np.split(sheets.regular, 2))
         field_wins = seasons.wins(*np.split(sheets.in_field, 2))
         terms = {"merit": merit, **sheets.curved(wins, field_wins, automatic)}
-        return Committee({term: weights.get(term, 1.0) for term in terms}).judge(terms, seasons.rng, noise)
+        return Committee({term: weights.get(term, 1.0) for term in terms}).judge(terms, seasons.rng, self.noise)
 
     def _march(self, seasons: Seasons, score: np.ndarray, automatic: np.ndarray) -> dict[str, np.ndarray]:
         teams, each = len(score), np.arange(seasons.count)

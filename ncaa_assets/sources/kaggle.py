@@ -68,9 +68,9 @@ def read_games(files: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     if (odd := rows.filter(~c("WLoc").is_in(["H", "A", "N"]))).height:
         raise row_error(odd, f"WLoc is {odd['WLoc'][0]!r}, not H, A or N.")
     # A detailed file repeats the compact one.
-    rows = rows.sort(c("WFGA").is_null(), maintain_order=True)
     result = pl.struct("Season", "DayNum", "WTeamID", "WScore", "LTeamID", "LScore").hash()
-    first = rows.select(result.is_first_distinct()).to_series()
+    boxed_first = rows.select(result=result, unboxed=c("WFGA").is_null()).with_row_index().sort("unboxed", "index")
+    first = boxed_first.select(c("result").is_first_distinct().sort_by("index")).to_series()
     item = pl.format("{} beat {} in {}", "WTeamID", "LTeamID", "Season")
     repeats = set_aside.listed(rows.drop(BOX).filter(~first), "another of Kaggle's files has this result", item)
     rows = rows.filter(first)

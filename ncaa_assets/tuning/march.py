@@ -1,7 +1,9 @@
 """Losses on past fields, and on the public's picks."""
 
+import math
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,8 @@ c = pl.col
 Frame = pl.DataFrame
 FIELDS = 9
 """How many of the latest are scored."""
+RUNG = 1.4
+"""The ratio between the noises at which bids are simulated."""
 SHARE_SD = 0.04
 """About how far the modelled shares of picks fall from the real ones."""
 
@@ -69,10 +73,21 @@ def of_bids(games: Frame, teams: Frame, fields: Frame, sheets: Frame, through: i
     outlooks = past.outlooks(usual.ratings, usual.champion, usual.selection)
     outlooks += [replace(one, season=replace(one.season, games=one.season.games.filter(PLAYED))) for one in outlooks]
 
+    @cache
+    def on_rung(place: int, rung: int) -> np.ndarray:
+        own = replace(usual.selection, simulations=SIMULATIONS, noise=RUNG**rung, unlisted_variance=0.0)
+        if (bids := past.bids([replace(outlooks[place], settings=own)])) is None:
+            return np.empty(0)
+        bids = bids.sort("id")
+        return losses(bids["bid"].clip(0.5 / SIMULATIONS, 1 - 0.5 / SIMULATIONS), bids["chosen"])
+
     def bid_losses(s: Settings) -> np.ndarray:
-        bids = past.bids([replace(one, settings=replace(s.selection, simulations=SIMULATIONS)) for one in outlooks])
-        floor = 0.5 / SIMULATIONS
-        return np.empty(0) if bids is None else losses(bids["bid"].clip(floor, 1 - floor), bids["chosen"])
+        """Simulations are too grainy for a small step to show a slope, so losses are read off between rungs."""
+        parts = [np.empty(0)]
+        for place, outlook in enumerate(outlooks):
+            rung, above = divmod(math.log(max(replace(outlook, settings=s.selection).noise, 0.1), RUNG), 1)
+            parts.append((1 - above) * on_rung(place, int(rung)) + above * on_rung(place, int(rung) + 1))
+        return np.concatenate(parts)
 
     return bid_losses
 

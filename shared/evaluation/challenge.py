@@ -14,7 +14,7 @@ from shared.data.names import Names
 from shared.data.reading import place, read, refuse
 from shared.errors import PressboxError
 from shared.evaluation.pairings import as_pairings
-from shared.evaluation.plots import calibration_chart
+from shared.evaluation.quick_plots import calibration_chart
 from shared.evaluation.scoreboard import GAME, scoreboard, with_market
 from shared.evaluation.tracking import Report, train_repeatably
 from shared.evaluation.walk_forward import GAME_COLUMNS

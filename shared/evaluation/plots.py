@@ -1,4 +1,4 @@
-"""The house style for charts, and the charts that every sport draws."""
+"""The house style for matplotlib's charts."""
 
 from collections.abc import Mapping
 from io import BytesIO
@@ -8,12 +8,10 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw, ImageOps
 
-from shared.evaluation.metrics import calibration
+from shared.evaluation.quick_plots import COLOURS, FAINT, INK, MUTED, calibration_curve, with_banner
 
-INK, MUTED, FAINT = "#16202a", "#5f6b76", "#e3e6e9"
-COLOURS = ("#1f5fa8", "#d1492e", "#1d8a6b", "#e0a020", "#7d55a8", "#3aa6c4", "#b5577f", "#7a8590")
+__all__ = ["COLOURS", "INK", "MUTED", "chart", "draw_calibration", "figure", "png", "with_banner"]
 
 mpl.rcParams.update(
     {
@@ -57,42 +55,12 @@ def png(drawn: Figure | Axes, dpi: int = 110) -> bytes:
     return out.getvalue()
 
 
-def with_banner(image: bytes, text: str) -> bytes:
-    """A PNG with a strip of text added above it."""
-    picture = Image.open(BytesIO(image)).convert("RGB")
-    height = picture.width // 32
-    taller = ImageOps.expand(picture, (0, height, 0, 0), "#f0b429")
-    ImageDraw.Draw(taller).text((picture.width / 2, height / 2), text, INK, anchor="mm", font_size=0.6 * height)
-    out = BytesIO()
-    taller.save(out, "png")
-    return out.getvalue()
-
-
 def draw_calibration(axes: Axes, forecasts: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> None:
-    """A curve for each label's (chances, outcomes), leaving out bins too thin to mean anything."""
+    """A curve for each label's (chances, outcomes)."""
     axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle="--")
     for label, (p, happened) in forecasts.items():
-        bins = calibration(p, happened)
-        bins = bins.filter(bins["count"] >= min(20, bins["count"].sum() / 50))
+        bins = calibration_curve(p, happened)
         axes.plot(bins["forecast"], bins["observed"], marker="o", markersize=3.5, linewidth=1.3, label=label)
     axes.set(xlim=(0, 1), ylim=(0, 1))
     if len(forecasts) > 1:
         axes.legend(fontsize=8)
-
-
-def calibration_chart(title: str, forecasts: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> bytes:
-    axes = chart(title, "Forecast chance", "Observed rate", size=(5.5, 5))
-    # Fixed margins halve the time, and a back-test draws hundreds of these.
-    axes.figure.set_layout_engine("none")  # type: ignore[union-attr]
-    axes.set_position((0.12, 0.11, 0.84, 0.79))
-    draw_calibration(axes, forecasts)
-    return png(axes, dpi=90)
-
-
-def bar_chart(title: str, values: Mapping[str, float], x: str = "") -> bytes:
-    """Horizontal bars, top to bottom in the order given."""
-    axes = chart(title, x, size=(7, 1.2 + 0.24 * len(values)))
-    axes.barh(list(values), list(values.values()), color=[COLOURS[value < 0] for value in values.values()])
-    axes.set_ylim(len(values) - 0.4, -0.6)
-    axes.grid(axis="y", visible=False)
-    return png(axes)

@@ -9,7 +9,7 @@ from itertools import cycle
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from shared.evaluation.metrics import calibration
 
@@ -78,6 +78,15 @@ def calibration_chart(title: str, forecasts: Mapping[str, tuple[ArrayLike, Array
     for place, (label, colour) in enumerate(zip(forecasts if len(forecasts) > 1 else (), cycle(COLOURS))):
         _key(draw, left + 10, top + 16 + 20 * place, label, colour)
     return _png(image)
+
+
+def with_banner(image: bytes, text: str) -> bytes:
+    """A PNG with a strip of text added above it."""
+    picture = Image.open(BytesIO(image)).convert("RGB")
+    height = picture.width // 32
+    taller = ImageOps.expand(picture, (0, height, 0, 0), "#f0b429")
+    ImageDraw.Draw(taller).text((picture.width / 2, height / 2), text, INK, anchor="mm", font_size=0.6 * height)
+    return _png(taller)
 
 
 @cache

@@ -42,7 +42,7 @@ class Fold(NamedTuple):
 
 def forecast_report(games: pl.DataFrame, p_a: np.ndarray, *, brief: bool = False) -> Report:
     """Scores and a calibration curve against the column `a_won`. An edition's is `brief`: without F1 and AUC."""
-    from shared.evaluation.plots import calibration_chart
+    from shared.evaluation.quick_plots import calibration_chart
 
     curve = calibration_chart("Calibration", {"model": (p_a, games["a_won"])})
     return Report((chance_scores if brief else scores)(p_a, games["a_won"]), {"calibration": curve})
