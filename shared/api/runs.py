@@ -139,12 +139,13 @@ def update(home: Home, sport: Sport) -> "Outcome":
 
 def demonstrate(home: Home, sport: Sport) -> "Outcome":
     from shared.orchestration import launch
+    from shared.orchestration.replay import replay
     from shared.ratings.ranking import weeks_before
 
     *earlier, last = weeks_before(sport.module("demo").TODAY, DEMO_REPLAYS)
-    return _replay(earlier, [], home, sport) | launch.run(
-        home, sport, "publish", launch.Request(str(last), replay=True)
-    )
+    with launch.open_workspace(home, sport) as workspace:
+        errors = [result for result in replay(workspace, earlier, [], followed=True) if isinstance(result, str)]
+    return launch.Outcome(errors=errors) | launch.run(home, sport, "publish", launch.Request(str(last), replay=True))
 
 
 def _assignments(settings: Mapping[str, Any] | None) -> list[str]:

@@ -82,10 +82,12 @@ class MlflowStore:
 
     def register(self, name: str, run_id: str, model: Model, tags: Mapping[str, str]) -> str:
         """Make a run's model a version in the registry, and return its number."""
-        if not self.client.search_registered_models(f"name = '{name}'"):
-            self.client.create_registered_model(name)
         if versions := self.client.search_model_versions(f"name = '{name}' and run_id = '{run_id}'"):
             return versions[0].version
+        try:
+            self.client.get_registered_model(name)
+        except mlflow.MlflowException:
+            self.client.create_registered_model(name)
         if not self.client.list_artifacts(run_id, "model"):
             with TemporaryDirectory() as scratch:
                 _save_model(Path(scratch), model)

@@ -40,8 +40,8 @@ def call(
 
 
 def validated(name: str, schema: type[dy.Schema], frame: pl.DataFrame) -> pl.DataFrame:
-    failures = schema.filter(frame).failure
-    if len(failures):
+    if not schema.is_valid(frame):
+        failures = schema.filter(frame).failure
         raise BrokenSchemaError(name, f"{failures.counts()}, as in {failures.invalid().row(0, named=True)}")
     return frame.rechunk()
 

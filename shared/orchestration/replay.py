@@ -11,11 +11,16 @@ from shared.orchestration.workspace import Workspace
 from shared.publishing.release import consequence
 
 
-def replay(workspace: Workspace, weeks: Sequence[date], days: Sequence[date]) -> Iterator[dict | str]:
-    """Yields a row of `edition` for each one published, and a message for each date that failed."""
+def replay(
+    workspace: Workspace, weeks: Sequence[date], days: Sequence[date], followed: bool = False
+) -> Iterator[dict | str]:
+    """Yields a row of `edition` for each one published, and a message for each date that failed.
+
+    If it is `followed` by a later edition, the working tables, the record, the warehouse and the site are left to that.
+    """
     workspace.table("outcomes")
     for day in (dates := sorted({*weeks, *days})):
-        workspace.passing = day not in (dates[-1], *weeks[-1:])
+        workspace.passing = followed or day not in (dates[-1], *weeks[-1:])
         workspace.request = replace(workspace.request, as_of=str(day), replay=True)
         workspace.made = {name for name in workspace.made if workspace.makers[name].group in INGEST}
         workspace.current.clear()
@@ -23,7 +28,7 @@ def replay(workspace: Workspace, weeks: Sequence[date], days: Sequence[date]) ->
             if day in weeks:
                 workspace.daily = False
                 yield from workspace.table("edition").to_dicts()
-                if day == weeks[-1] and workspace.current:
+                if day == weeks[-1] and workspace.current and not followed:
                     _follow(workspace)
             if day in days:
                 workspace.daily = True
@@ -31,7 +36,7 @@ def replay(workspace: Workspace, weeks: Sequence[date], days: Sequence[date]) ->
             yield from consequence(workspace.home, workspace.table("health"))
         except PressboxError as error:
             yield str(error)
-    if "health" in workspace.made:
+    if "health" in workspace.made and not followed:
         workspace.current.clear()
         for name in ("record", "warehouse", "site"):
             workspace.table(name)

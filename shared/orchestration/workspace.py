@@ -63,7 +63,8 @@ class Workspace:
         self.tables = stored_tables(self.folder)
         defaults = self.graph.default_settings
         lasting = settings.of_home(self.home, self.sport.name, defaults)
-        self.settings = settings.changed(lasting, self.changes)
+        # Each is set anew, as Dagster's config does, or a default of 20 and its 20.0 would be two recipes.
+        self.settings = settings.changed(lasting, settings.values(lasting) | dict(self.changes))
         self.trial = settings.differences(self.settings, lasting)
         """The settings that differ from the home's. With any, the run reaches MLflow only."""
         self.customised = settings.differences(self.settings, defaults)

@@ -92,6 +92,22 @@ def test_only_a_change_of_data_or_logic_recomputes(home):
         code_version.cache_clear()
 
 
+def test_dagster_is_shown_every_table_once_and_a_run_with_nothing_new_leaves_it_alone(home):
+    def runs():
+        assert f"as of {LAST_MONDAY}" in pressbox("run", "handball", "--as-of", LAST_MONDAY, "--home", home)
+        with open_instance(Home(home)) as instance:
+            assert instance.get_latest_materialization_event(dg.AssetKey(["handball", "games"]))
+            return len(instance.get_runs())
+
+    (home / "dagster").mkdir()
+    assert runs() == 1
+    shutil.rmtree(home / "site")
+    (home / "warehouse.duckdb").unlink()
+    assert runs() == 1
+    assert (home / "site" / "index.html").exists()
+    assert query(home, "from handball.backtest").height
+
+
 def test_a_check_only_reads(home):
     job = definitions(home).resolve_job_def("handball_publish")
     (home / "model-settings.toml").write_text("[handball.rated]\nsurprise_cap = 3")  # it would change the edition
