@@ -18,11 +18,11 @@ class Measure:
     output: str
 
 
-def python(*arguments: object, folder: Path | None = None) -> Measure:
+def python(*arguments: object, folder: Path | None = None, program: Path | None = None) -> Measure:
     with TemporaryFile("w+") as output:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            [sys.executable, *map(str, arguments)], cwd=folder, stdout=output, stderr=subprocess.STDOUT
+            [program or sys.executable, *map(str, arguments)], cwd=folder, stdout=output, stderr=subprocess.STDOUT
         )
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -36,8 +36,8 @@ def python(*arguments: object, folder: Path | None = None) -> Measure:
     return Measure(seconds, peak / 1e9, text)
 
 
-def pressbox(*arguments: object, folder: Path | None = None) -> Measure:
-    return python("-m", "shared.cli", *arguments, folder=folder)
+def pressbox(*arguments: object, folder: Path | None = None, program: Path | None = None) -> Measure:
+    return python("-m", "shared.cli", *arguments, folder=folder, program=program)
 
 
 def row(*cells: object) -> None:

@@ -231,7 +231,7 @@ def _sha256(content: bytes) -> str:
 
 
 def _marked(image: bytes) -> bytes:
-    from shared.evaluation.plots import with_banner
+    from shared.evaluation.quick_plots import with_banner
 
     return with_banner(image, "Simulated: these results are made up")
 
