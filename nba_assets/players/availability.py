@@ -23,7 +23,7 @@ IN_ROTATION = (c("missed") < 3) & (c("unseen") == 0) & (c("expected_minutes") >=
 
 
 def band(values: np.ndarray, edges: tuple[int, ...]) -> np.ndarray:
-    return np.sum([values >= edge for edge in edges], axis=0, dtype=np.int8)
+    return np.add.reduce([values >= edge for edge in edges], dtype=np.int8)
 
 
 def with_cell(players: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from shared.memo import remembered
 from shared.settings import setting
 
 
@@ -29,11 +30,19 @@ def team_elo(games: pl.DataFrame, settings: EloSettings) -> pl.DataFrame:
         advantage=settings.home_advantage * ~pl.col("neutral"),
         score=((pl.col("home_score") - pl.col("away_score")).sign() + 1) / 2,
     )  # fmt: skip
-    # A plain loop: it rates any league's history in less time than `elo` takes to load numba.
+    finished = rated["season"].arg_max() or 0  # the first game of the last season
+    earlier, rating, seen = remembered(_play, rated[:finished], settings, {}, {})
+    home_elo, away_elo, p_home = np.vstack([earlier, _play(rated[finished:], settings, rating, seen)[0]]).T
+    return games.with_columns(home_elo=home_elo, away_elo=away_elo, p_home=p_home)
+
+
+def _play(
+    rated: pl.DataFrame, settings: EloSettings, ratings: dict[str, float], last_seasons: dict[str, int]
+) -> tuple[np.ndarray, dict[str, float], dict[str, int]]:
+    """A plain loop, which rates any league's history in less time than `elo` takes to load numba."""
     initial, k = settings.initial, settings.k
+    rating, seen = defaultdict(lambda: initial, ratings), dict(last_seasons)
     before: list[float] = []
-    rating: defaultdict[str, float] = defaultdict(lambda: initial)
-    seen: dict[str, int] = {}
     for season, home, away, advantage, score in zip(*(column.to_list() for column in rated), strict=True):
         for team in (home, away):
             if seen.get(team, season) < season:
@@ -44,5 +53,4 @@ def team_elo(games: pl.DataFrame, settings: EloSettings) -> pl.DataFrame:
         before += first, second, expected
         if score is not None:
             rating[home], rating[away] = first + k * (score - expected), second - k * (score - expected)
-    home_elo, away_elo, p_home = np.reshape(before, (-1, 3)).T
-    return games.with_columns(home_elo=home_elo, away_elo=away_elo, p_home=p_home)
+    return np.reshape(before, (-1, 3)), dict(rating), seen
