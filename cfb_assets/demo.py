@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from cfb_assets.plays.simulator import Game, Team
+from cfb_assets.plays.simulator import COLUMNS, Game, Team
 from shared.data.sides import by_side
 
 c = pl.col
@@ -30,7 +30,7 @@ def simulate(seed: int = 0, weeks: int = WEEKS) -> tuple[pl.DataFrame, pl.DataFr
     names = [(name, conference) for conference, members in CONFERENCES.items() for name in members.split(", ")]
     teams = [Team(9001 + n, *names[n], rng.gauss(0, 0.7), rng.gauss(0, 0.7)) for n in range(len(names))]
     schedule: list[dict[str, Any]] = []
-    plays: list[dict[str, Any]] = []
+    plays: list[tuple] = []
     for season in SEASONS:
         teams = [
             replace(team, offense=rng.gauss(0.8 * team.offense, 0.4), defense=rng.gauss(0.8 * team.defense, 0.4))
@@ -46,9 +46,9 @@ def simulate(seed: int = 0, weeks: int = WEEKS) -> tuple[pl.DataFrame, pl.DataFr
                 if day < TODAY:
                     game.play()
                 game_id = season * 1000 + len(schedule)
-                plays += [{"game_id": game_id, **row} for row in game.rows]
+                plays += [(game_id, *row) for row in game.rows]
                 schedule.append({"game_id": game_id, "season": season, "week": week + 1, **_listing(game, day)})
-    return pl.DataFrame(schedule), pl.DataFrame(plays)
+    return pl.DataFrame(schedule), pl.DataFrame(plays, ["game_id", *COLUMNS], orient="row")
 
 
 def write(folder: Path, weeks: int = WEEKS) -> None:
@@ -56,18 +56,23 @@ def write(folder: Path, weeks: int = WEEKS) -> None:
 
 
 def write_history(folder: Path, scale: float) -> None:
-    """About `scale` times the real games and plays, for timing: copies of the league, year after year."""
+    """About `scale` times the real games and plays, for timing."""
+    years = range(2001, 2002 + int(scale * REAL_GAMES) // (COPIES * WEEKS * 8))
+    _save(folder, *copied_league(years, COPIES, int(scale * REAL_GAMES), int(scale * REAL_GAMES_WITH_PLAYS)))
+
+
+def copied_league(
+    years: range, copies: int, most_games: int | None = None, with_plays: int | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The schedule and plays of copies of the league, year after year. The latest games are those `with_plays`."""
     schedule, plays = simulate()
-    years = pl.DataFrame({"year": range(2001, 2002 + int(scale * REAL_GAMES) // (COPIES * WEEKS * 8))})
-    copies = years.join(pl.DataFrame({"copy": range(COPIES)}), how="cross").with_columns(
-        season=SEASONS[0] + c("year") % 2
-    )
+    each = pl.DataFrame({"year": years}).join(pl.DataFrame({"copy": range(copies)}), how="cross")
 
     def renamed(*columns: str) -> pl.Expr:
         return c(columns) + " " + c("copy").cast(pl.String)
 
     games = (
-        schedule.join(copies, on="season")
+        schedule.join(each.with_columns(season=SEASONS[0] + c("year") % 2), on="season")
         .with_columns(
             renamed("home_team", "away_team", "home_conference", "away_conference"),
             c("home_id", "away_id") + 100 * c("copy"),
@@ -75,13 +80,13 @@ def write_history(folder: Path, scale: float) -> None:
             start_date=c("year").cast(pl.String) + c("start_date").str.slice(4),
         )
         .sort("start_date", "copy", "game_id")
-        .head(int(scale * REAL_GAMES))
+        .slice(0, most_games)
         .rename({"game_id": "original"})
         .with_row_index("game_id")
     )
-    latest = games.tail(int(scale * REAL_GAMES_WITH_PLAYS)).select("game_id", "original", "copy")
+    latest = games.tail(games.height if with_plays is None else with_plays).select("game_id", "original", "copy")
     plays = latest.join(plays.rename({"game_id": "original"}), on="original", maintain_order="left_right")
-    _save(folder, games, plays.with_columns(renamed("offense_play", "defense_play")))
+    return games, plays.with_columns(renamed("offense_play", "defense_play"))
 
 
 def _save(folder: Path, schedule: pl.DataFrame, plays: pl.DataFrame) -> None:

@@ -1,24 +1,20 @@
 """One game, snap by snap, written the way the feed writes it: with the feed's faults, and the truth beside them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
-from typing import Any
 
 from cfb_assets.plays.models.state import HALF, OVERTIME_SPOT, PLAY_SECONDS, QUARTER, TOUCHBACK
 
 FIRST_NAMES = ("Abel", "Cole", "Dario", "Emmett", "Felix", "Gus", "Hollis")
 SURNAMES = (
-    "Ashgrove",
-    "Birchall",
-    "Corvane",
-    "Dunmoor",
-    "Elderby",
-    "Fenwold",
-    "Garrowby",
-    "Hawtrell",
-    "Inchcape",
-    "Jessamy",
-    "Kilbrae",
+    *("Ashgrove", "Birchall", "Corvane", "Dunmoor", "Elderby", "Fenwold"),
+    *("Garrowby", "Hawtrell", "Inchcape", "Jessamy", "Kilbrae"),
+)
+COLUMNS = (
+    *("game_row_number", "period", "clock_minutes", "clock_seconds", "offense_play", "defense_play"),
+    *("offense_score", "defense_score", "down", "distance", "yards_to_goal", "yards_gained", "play_type", "play_text"),
+    *("true_seconds", "true_lead", "true_points", "true_distance"),
 )
 
 
@@ -31,11 +27,11 @@ class Team:
     defense: float
     """In yards a play, and higher is better for both."""
 
-    def player(self, number: int) -> str:
+    @cached_property
+    def players(self) -> list[str]:
         """0 is the passer, 1 and 2 run, and 3 to 5 catch."""
-        return (
-            f"{FIRST_NAMES[(self.id + number) % len(FIRST_NAMES)]} {SURNAMES[(self.id + 2 * number) % len(SURNAMES)]}"
-        )
+        first, last = FIRST_NAMES, SURNAMES
+        return [f"{first[(self.id + n) % len(first)]} {last[(self.id + 2 * n) % len(last)]}" for n in range(6)]
 
 
 @dataclass
@@ -43,7 +39,7 @@ class Game:
     home: Team
     away: Team
     rng: Random
-    rows: list[dict[str, Any]] = field(default_factory=list)
+    rows: list[tuple] = field(default_factory=list)
     points: list[int] = field(default_factory=lambda: [0, 0])
     ball: int = 0
     """0 for the home team, 1 for the visitors."""
@@ -103,9 +99,8 @@ class Game:
         gain = (
             0 if incomplete else min(round(rng.gammavariate(1.8, (7.5 if passing else 4.3) + edge / 2)) - 3, self.spot)
         )
-        passer, rusher, receiver = map(
-            teams[self.ball].player, (0, 1 + (len(self.rows) % 3 == 0), 3 + len(self.rows) % 3)
-        )
+        players, turn = teams[self.ball].players, len(self.rows) % 3
+        passer, rusher, receiver = players[0], players[1 + (turn == 0)], players[3 + turn]
         label, verb = (
             ("Pass Reception", f"{passer} pass complete to {receiver}") if passing else ("Rush", f"{rusher} run")
         )
@@ -128,7 +123,7 @@ class Game:
         if self.rng.random() < 0.1:
             self._touchdown("Fumble Recovery (Opponent)", "Run for no gain, fumbled, returned", 0, by_defense=True)
         else:
-            self._write("Pass Interception Return", f"{(self.home, self.away)[self.ball].player(0)} pass intercepted")
+            self._write("Pass Interception Return", f"{(self.home, self.away)[self.ball].players[0]} pass intercepted")
             self._hand_over(100 - self.spot + self.rng.randint(-10, 15))
 
     def _touchdown(self, label: str, text: str, gain: int, by_defense: bool = False) -> None:
@@ -171,29 +166,11 @@ class Game:
         period = 5 if self.half == 3 else 2 * self.half - (seconds > QUARTER)
         whistle = seconds - PLAY_SECONDS * (label not in ("Kickoff", "Penalty"))
         clock = divmod(max(whistle - QUARTER * (seconds > QUARTER), 0), 60)
-        last = self.rows[-1] if self.rows else {}
-        if label == "Rush" and last.get("period") == period and self.rng.random() < 0.3:
-            clock = last["clock_minutes"], last["clock_seconds"]
+        if label == "Rush" and self.rows and self.rows[-1][1] == period and self.rng.random() < 0.3:
+            clock = self.rows[-1][2:4]
         forgotten = label == "Penalty" and self.rng.random() < 0.1
-        self.rows.append(
-            {
-                "game_row_number": len(self.rows) + 1,
-                "offense_play": (self.home, self.away)[self.ball].name,
-                "defense_play": (self.away, self.home)[self.ball].name,
-                "offense_score": 0 if forgotten else self.points[self.ball],
-                "defense_score": 0 if forgotten else self.points[1 - self.ball],
-                "period": period,
-                "clock_minutes": clock[0],
-                "clock_seconds": clock[1],
-                "down": self.down,
-                "distance": 0 if scored and self.distance == self.spot else self.distance,
-                "yards_to_goal": self.spot,
-                "yards_gained": gain,
-                "play_type": label,
-                "play_text": text,
-                "true_seconds": seconds,
-                "true_lead": lead,
-                "true_points": scored,
-                "true_distance": self.distance,
-            }
-        )
+        teams = (self.away.name, self.home.name) if self.ball else (self.home.name, self.away.name)
+        board = (0, 0) if forgotten else (self.points[self.ball], self.points[1 - self.ball])
+        state = self.down, 0 if scored and self.distance == self.spot else self.distance, self.spot
+        truth = seconds, lead, scored, self.distance
+        self.rows.append((len(self.rows) + 1, period, *clock, *teams, *board, *state, gain, label, text, *truth))
