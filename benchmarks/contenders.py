@@ -143,10 +143,10 @@ def last_season_loss(plays: pl.DataFrame, order: list[int]) -> Callable[[np.ndar
 def scoring_pressbox() -> Contender:
     from cfb_assets.plays.models.next_score import NextScore
     from cfb_assets.plays.models.state import NEXT_SCORES
-    from cfb_assets.plays.settings import NetworkSettings
+    from cfb_assets.plays.settings import InGameSettings
 
     plays, last = snaps(), pl.col("season") == pl.col("season").max()
-    model, test = NextScore.fit(plays.filter(~last), NetworkSettings()), plays.filter(last)
+    model, test = NextScore.fit(plays.filter(~last), InGameSettings()), plays.filter(last)
     return lambda: model.predict(test), last_season_loss(test, list(NEXT_SCORES))
 
 

@@ -13,6 +13,8 @@ SPORT = Sport(
             "College football",
             season=("09-05", "12-01"),
             held_out_from=2014,
+            caveat="These seasons bore on two choices: the terms for returning production (2014-2016), and how plays "
+            "enter the ratings. Take the champion's gain over scores_only as an upper estimate.",
             rating_means="Points better than an average FBS team on neutral ground.",
             columns=(
                 Column("record", "W-L"),

@@ -14,7 +14,7 @@ c = pl.col
 SHOWN = ("conference_title", "playoffs", "title")
 
 
-def predict(edition: Edition, home_team: str, away_team: str, neutral: bool = False) -> pl.DataFrame:
+def predict(edition: Edition, home_team: str, away_team: str, neutral: bool) -> pl.DataFrame:
     names = edition.names()
     a, b = names.opponents(home_team, away_team)
     priced = price(edition, pl.DataFrame({"a_id": [a], "b_id": [b], "neutral": [neutral]}))
@@ -29,11 +29,7 @@ def predict(edition: Edition, home_team: str, away_team: str, neutral: bool = Fa
 
 
 def whatif(
-    edition: Edition,
-    win: Sequence[str] = (),
-    lose: Sequence[str] = (),
-    win_out: Sequence[str] = (),
-    simulations: int = 20_000,
+    edition: Edition, win: Sequence[str], lose: Sequence[str], win_out: Sequence[str], simulations: int
 ) -> tuple[pl.DataFrame, list[str]]:
     """Each team's odds and their change, the teams named first, and the results supposed, in words.
 

@@ -15,7 +15,6 @@ from shared.ratings.kalman import Effect, FilterSettings, State, filter_margins
 from shared.ratings.totals import Totals, TotalsSettings, rate_totals
 
 c = pl.col
-USUAL_TOTAL = 54
 
 
 def with_evidence(games: pl.DataFrame, play_margins: pl.DataFrame, settings: EvidenceSettings) -> pl.DataFrame:
@@ -26,7 +25,7 @@ def with_evidence(games: pl.DataFrame, play_margins: pl.DataFrame, settings: Evi
 
     margin, total = c("home_score") - c("away_score"), c("home_score") + c("away_score")
     # A margin says a little less in a shoot-out than in a defensive game.
-    pace = ((total + settings.pace_offset) / (USUAL_TOTAL + settings.pace_offset)) ** settings.pace_power
+    pace = ((total + settings.pace_offset) / (settings.usual_total + settings.pace_offset)) ** settings.pace_power
     by_scores = soften(margin / pace) + settings.win_bonus * margin.sign()
     by_snaps = pl.mean_horizontal(_in_points(c(edge), margin) for edge in ("success_edge", "epa_edge"))
     return games.join(play_margins, on="game_id", how="left", maintain_order="left").with_columns(

@@ -16,6 +16,7 @@ class EvidenceSettings:
     soft_cap: float = setting(135, "The most points that a rout can count for.", 10, 1000)
     win_bonus: float = setting(2.05, "Points added to the winner's margin.", 0, 20)
     pace_power: float = setting(0.151, "How much less a margin says in a shoot-out.", 0, 1)
+    usual_total: float = setting(54, "The total at which a margin counts as it stands.", 1, 200)
     pace_offset: float = setting(10, "Points added to a total before it is compared with the usual one.", 1, 100)
     bowl_noise: float = setting(3.05, "A bowl's variance, as a multiple of a usual game's.", 0.1, 10)
     mismatch_noise: float = setting(1.14, "The same for a game against a team outside the FBS.", 0.1, 10)

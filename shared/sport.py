@@ -37,7 +37,9 @@ class League:
     quiet_days: int = 10
     """The longest spell without a result that is normal within `season`."""
     held_out_from: int | None = None
-    """The first season that played no part in choosing the models' settings. Scoreboards start there."""
+    """The first season after those on which the settings were tuned. Scoreboards start there."""
+    caveat: str = ""
+    """How the scored seasons did bear on choices, if they did. `compare` says it."""
     competitor: str = "Team"
     part_names: bool = False
     """Whether part of a name, such as a surname, may stand for the whole. Not where `Kansas` is in `Kansas State`."""

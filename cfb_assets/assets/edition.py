@@ -14,7 +14,7 @@ from cfb_assets.season.committee import judged_seasons
 from cfb_assets.settings import ChampionSettings, EvidenceSettings
 from cfb_assets.spellings import team_spellings
 from cfb_assets.tables import teams as tables
-from cfb_assets.teams import ranked_teams, selection_date
+from cfb_assets.teams import selection_date
 from shared.data.tables import MarginShape, RatingHistory, Scoring, Spellings
 from shared.evaluation.tracking import Fit, Report, Tracker
 from shared.evaluation.walk_forward import last_season_report
@@ -87,13 +87,13 @@ def champion(features: pl.DataFrame, league: str, champion_settings: ChampionSet
 
 @graph.tables("edition", team_ratings=tables.TeamRatings, rating_history=RatingHistory)
 def blended_ratings(
-    weekly_ratings: pl.DataFrame, known_games: pl.DataFrame, champion: Fits, league: str, as_of: date
+    weekly_ratings: pl.DataFrame, known_teams: pl.DataFrame, champion: Fits, league: str, as_of: date
 ) -> dict[str, pl.DataFrame]:
     """The champion's ratings of the FBS teams, week by week."""
     history = blend_ratings(weekly_ratings, champion[league].model)
     return {
         "team_ratings": history.filter(date=as_of),
-        "rating_history": history.filter(c("id").is_in(ranked_teams(known_games))),
+        "rating_history": history.filter(c("id").is_in(known_teams["id"].implode())),
     }
 
 

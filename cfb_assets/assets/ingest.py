@@ -13,7 +13,7 @@ from cfb_assets.sources.rosters import read_adjustments, read_rosters
 from cfb_assets.sources.schedules import read_games, typed_results
 from cfb_assets.spellings import team_names
 from cfb_assets.tables.games import GamesSetAside, Lines, Quotes, RawGames, TracedGames
-from cfb_assets.tables.plays import PlayFiles, Plays, PlaySchedule, PlaysSetAside, RawPlays
+from cfb_assets.tables.plays import ListedGames, PlayFiles, Plays, PlaySchedule, PlaysSetAside, RawPlays
 from cfb_assets.tables.season import TypedFields
 from cfb_assets.tables.teams import Rosters, TypedAdjustments
 from shared.data.set_aside import table as set_aside_table
@@ -33,10 +33,11 @@ def play_files(source_files: pl.DataFrame) -> pl.DataFrame:
     return source_files.filter(pl.col("layout").is_in([CFBFASTR.name, CFBD.name]))
 
 
-@graph.table(RawPlays, "raw")
-def raw_plays(play_files: pl.DataFrame) -> pl.DataFrame:
+@graph.tables("raw", raw_plays=RawPlays, raw_play_games=ListedGames)
+def read_play_files(play_files: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """Every play-by-play file's rows, in one layout and in order of play."""
-    return read_plays(play_files)
+    rows = read_plays(play_files)
+    return {"raw_plays": rows, "raw_play_games": rows.select(pl.col("game_id").drop_nulls().unique().sort())}
 
 
 @graph.tables("clean", games=TracedGames, outcomes=Outcomes, quotes=Quotes, games_set_aside=GamesSetAside)
@@ -49,9 +50,9 @@ def games_and_quotes(raw_games: pl.DataFrame, source_files: pl.DataFrame) -> dic
 
 
 @graph.table(PlaySchedule, "clean")
-def play_schedule(games: pl.DataFrame, raw_plays: pl.DataFrame) -> pl.DataFrame:
+def play_schedule(games: pl.DataFrame, raw_play_games: pl.DataFrame) -> pl.DataFrame:
     """The games that a file has plays of. Other results can change without a play being cleaned again."""
-    return games.filter(pl.col("game_id").is_in(raw_plays["game_id"].unique().implode()))
+    return games.join(raw_play_games, on="game_id", maintain_order="left")
 
 
 @graph.tables("clean", plays=Plays, plays_set_aside=PlaysSetAside)

@@ -13,7 +13,8 @@ from cfb_assets.spellings import team_names
 from cfb_assets.tables.games import Games, Lines
 from cfb_assets.tables.plays import KnownPlays, PlayMargins
 from cfb_assets.tables.season import Field
-from cfb_assets.tables.teams import Adjustments, KnownRosters
+from cfb_assets.tables.teams import Adjustments, KnownRosters, RankedTeams
+from cfb_assets.teams import ranked_teams
 from shared.data.health import as_findings
 from shared.data.tables import Findings
 
@@ -47,6 +48,12 @@ def known_lines(lines: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
 def known_rosters(rosters: pl.DataFrame, known_games: pl.DataFrame) -> pl.DataFrame:
     """The FBS teams' rosters in the seasons begun, in standard deviations of each season."""
     return standardised(rosters, known_games)
+
+
+@graph.table(RankedTeams, "known")
+def known_teams(known_games: pl.DataFrame) -> pl.DataFrame:
+    """The FBS teams that the edition ranks."""
+    return pl.DataFrame({"id": ranked_teams(known_games)}).with_columns(season=known_games["season"].max())
 
 
 @graph.table(Adjustments, "known")

@@ -12,13 +12,13 @@ from cfb_assets.plays import training
 from cfb_assets.plays.efficiency import adjusted_efficiency, with_form
 from cfb_assets.plays.epa import epa_table
 from cfb_assets.plays.models.champions import PlayModels
+from cfb_assets.plays.models.gam import WinProbabilityGam
 from cfb_assets.plays.models.multinomial import Multinomial
 from cfb_assets.plays.models.state import snaps_of
 from cfb_assets.plays.players import PLAYER_COLUMNS, player_seasons
 from cfb_assets.plays.settings import ClockSettings, EfficiencySettings, FormSettings, GamSettings, InGameSettings
 from cfb_assets.settings import ChampionSettings
 from cfb_assets.tables import plays as tables
-from cfb_assets.teams import ranked_teams
 from shared.evaluation.tracking import Fit, Report, Tracker
 from shared.memo import remembered
 from shared.orchestration.graph import Fits
@@ -54,14 +54,12 @@ def games_with_plays(
 @graph.model
 def multinomial(known_plays: pl.DataFrame, training_games: pl.DataFrame, tracker: Tracker) -> list[Fit]:
     """The published next-score model, with its 96 coefficients."""
-    from cfb_assets.plays.validation import next_score_report, sample
-
     snaps = snaps_of(training.plays_of(training_games, known_plays))
 
     def report(model: Multinomial) -> Report:
-        return next_score_report(sample(snaps), model.predict(sample(snaps))) | Report(
-            tables={"coefficients": model.table}
-        )
+        from cfb_assets.plays.validation import fit_report  # with its charts, which a reused fit is spared
+
+        return fit_report(snaps, model) | Report(tables={"coefficients": model.table})
 
     return _fit(tracker, "multinomial", Multinomial.fit, snaps, report)
 
@@ -75,15 +73,14 @@ def win_gam(
     gam_settings: GamSettings,
 ) -> list[Fit]:
     """The published win-probability model."""
-    from cfb_assets.plays.models.gam import WinProbabilityGam
-    from cfb_assets.plays.validation import sample, win_report
-
     snaps = snaps_of(training.plays_of(training_games, known_plays))
 
     def train(rows: pl.DataFrame) -> WinProbabilityGam:
         return WinProbabilityGam.fit(rows, multinomial[LEAGUE].model, gam_settings)
 
     def report(model: WinProbabilityGam) -> Report:
+        from cfb_assets.plays.validation import sample, win_report
+
         return win_report(sample(snaps), model.predict(sample(snaps)))
 
     return _fit(tracker, "win_gam", train, snaps, report, gam_settings)
@@ -98,11 +95,15 @@ def play_champions(
     form_settings: FormSettings,
 ) -> list[Fit]:
     """The champions for next score and win probability, with the models of kicks, tries and conversions."""
-    from cfb_assets.plays.validation import champions_report
-
     known = with_form(training.plays_of(training_games, known_plays), form_settings)
     train = partial(PlayModels.fit, settings=in_game_settings)
-    return _fit(tracker, "play_champions", train, known, partial(champions_report, known), in_game_settings)
+
+    def report(models: PlayModels) -> Report:
+        from cfb_assets.plays.validation import champions_report
+
+        return champions_report(known, models)
+
+    return _fit(tracker, "play_champions", train, known, report, in_game_settings)
 
 
 @graph.tables("models", next_score_model=tables.Coefficients, play_parameters=tables.Parameters)
@@ -138,11 +139,11 @@ def epa(
 
 @graph.table(tables.TeamEfficiency, "edition")
 def team_efficiency(
-    known_plays: pl.DataFrame, epa: pl.DataFrame, known_games: pl.DataFrame, efficiency_settings: EfficiencySettings
+    known_plays: pl.DataFrame, epa: pl.DataFrame, known_teams: pl.DataFrame, efficiency_settings: EfficiencySettings
 ) -> pl.DataFrame:
     """This season's EPA and success rates, adjusted for opponents."""
-    season = known_plays.filter(season=known_games["season"].max())
-    return adjusted_efficiency(_with_values(season, epa), ranked_teams(known_games), efficiency_settings)
+    season = known_plays.filter(c("season") == known_teams["season"].max())
+    return adjusted_efficiency(_with_values(season, epa), known_teams["id"].to_list(), efficiency_settings)
 
 
 @graph.table(tables.Players, "edition")

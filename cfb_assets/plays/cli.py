@@ -65,25 +65,29 @@ def game(
     day: Annotated[date | None, date_option("--date", "The game's day. Default: the latest game with plays.")] = None,
     table: Annotated[
         Literal["plays", "box-score", "fourth-downs"] | None,
-        typer.Option(help="Only this one. CSV and JSON default to plays."),
+        typer.Option(help="Only this one, and no chart without --out. CSV and JSON default to plays."),
     ] = None,
     out: OutOption = None,
     home: HomeOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """A game's win-probability chart, biggest plays, advanced box score and fourth downs."""
-    from cfb_assets.plays.charts import game_chart
     from cfb_assets.plays.recap import recap
     from shared import atomic
 
     folder = Home.at(home)
     story = recap(folder, which, day)
-    path = out or folder / "charts" / f"cfb_game_{story.file_stem}.png"
-    atomic.write_bytes(path, game_chart(story.title, story.home, story.away, story.plays, story.biggest))
+    note = ""
+    if out or not table:
+        from cfb_assets.plays.charts import game_chart
+
+        path = out or folder / "charts" / f"cfb_game_{story.file_stem}.png"
+        atomic.write_bytes(path, game_chart(story.title, story.home, story.away, story.plays, story.biggest))
+        note = f"Chart: {path}"
     names: list[str] = [table] if table else list(story.tables) if format == Format.table else ["plays"]
     for name in names:
         title = story.title if name == names[0] else f"\n{name.replace('-', ' ').capitalize()}"
-        show(story.tables[name], format, title=title, styles=STYLES, note=f"Chart: {path}" * (name == names[-1]))
+        show(story.tables[name], format, title=title, styles=STYLES, note=note * (name == names[-1]))
 
 
 @app.command()

@@ -152,12 +152,7 @@ def recap_of(game: dict, plays: pl.DataFrame, simulated: bool) -> Recap:
 
 
 def leaders(
-    home: Home,
-    role: str,
-    season: int | None = None,
-    team: str | None = None,
-    by: str = "epa",
-    fewest_plays: int | None = None,
+    home: Home, role: str, season: int | None, team: str | None, by: str, fewest_plays: int | None
 ) -> pl.DataFrame:
     """A season's players in one role, best first. By default each needs a quarter of the busiest one's plays."""
     players = query(home, "from cfb.players where role = ?", role)

@@ -16,7 +16,7 @@ from cfb_assets.plays.models.state import NEXT_SCORES, POINTS, SNAP, States, out
 from cfb_assets.plays.settings import GamSettings, InGameSettings
 from cfb_assets.plays.training import FEWEST_GAMES
 from shared.evaluation.metrics import calibration_error, log_loss
-from shared.evaluation.tracking import Report, Tracker
+from shared.evaluation.tracking import Model, Report, Tracker
 from shared.evaluation.walk_forward import Fold, cross_validate
 
 c = pl.col
@@ -80,6 +80,13 @@ def next_score_report(snaps: pl.DataFrame, p: np.ndarray) -> Report:
     return Report(next_score_scores(snaps, p), plots)
 
 
+def fit_report(snaps: pl.DataFrame, model: Model) -> Report:
+    """A next-score model on its own training snaps, where calibration would say little."""
+    snaps = sample(snaps)
+    p = model.predict(snaps)
+    return Report(next_score_scores(snaps, p), {"expected_points": charts.points_by_field_position(snaps, p)})
+
+
 def win_scores(snaps: pl.DataFrame, p: np.ndarray) -> dict[str, float]:
     """Calibration error is averaged over the quarters, by the wins in each."""
     quarters = _by_quarter(snaps, p).values()
@@ -103,7 +110,7 @@ def champions_report(plays: pl.DataFrame, models: PlayModels) -> Report:
     wins = win_report(snaps, models.win_probability(States.of(snaps)))
     metrics = {f"win_{name}": value for name, value in wins.metrics.items()} | {"try_points": kicking.try_points}
     plots = {**wins.plots, "field_goals": charts.field_goal_curve(plays, kicking)}
-    return next_score_report(snaps, models.next_score.predict(snaps)) | Report(metrics, plots)
+    return fit_report(snaps, models.next_score) | Report(metrics, plots)
 
 
 def _by_quarter(snaps: pl.DataFrame, p: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:

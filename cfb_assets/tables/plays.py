@@ -38,6 +38,12 @@ class PlayFiles(dy.Schema):
     sha256 = dy.String(description="The hash of its content.")
 
 
+class ListedGames(dy.Schema):
+    """The games that the files have plays of."""
+
+    game_id = dy.String(description="The game.")
+
+
 class PlaySchedule(dy.Schema):
     game_id = dy.String(description="The game.")
     season = dy.Int32(description="The season.")

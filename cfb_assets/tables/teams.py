@@ -18,6 +18,11 @@ class KnownRosters(Rosters):
     reloading = dy.Float64(description="`talent` times how far `returning` is below average.")
 
 
+class RankedTeams(dy.Schema):
+    season = dy.Int32(description="The edition's season.")
+    id = dy.String(primary_key=True, description="The team.")
+
+
 class Adjustments(dy.Schema):
     id = dy.String(description="The team.")
     date = dy.Date(description="The first day on which it is known and counts.")

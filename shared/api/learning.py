@@ -109,11 +109,12 @@ def compare(
         leagues = leagues_in(Path(forecasts), [league.name for league in found.leagues])
         answers = [evaluate.answer(league, forecasts, first=first, last=last, home=home) for league in leagues]
         return Answer(pl.concat(answer.table for answer in answers), note="\n".join(answer.note for answer in answers))
+    caveats = "\n".join(league.caveat for league in found.leagues if league.caveat and not place.simulated)
     if not (first or last):
-        return Answer(stored_scoreboard(place, found))
+        return Answer(stored_scoreboard(place, found), note=caveats)
     from shared.evaluation.scoreboard import scoreboard
 
-    return Answer(scoreboard(*_backtest(place, found, None, first, last)))
+    return Answer(scoreboard(*_backtest(place, found, None, first, last)), note=caveats)
 
 
 def _backtest(

@@ -11,7 +11,7 @@ from shared.sport import Sport
 
 
 def held_out(sport: Sport, backtest: pl.DataFrame) -> pl.DataFrame:
-    """The seasons that played no part in choosing settings, or all of a league's if it has none such."""
+    """The seasons after those on which the settings were tuned, or all of a league's if it has none such."""
     firsts = {league.name: league.held_out_from or 0 for league in sport.leagues}
     later = pl.col("season") >= pl.col("league").replace_strict(firsts, return_dtype=pl.Int32)
     return backtest.filter(later | ~later.any().over("league"))

@@ -14,7 +14,7 @@ from cfb_assets.plays.cleaning.names import name_players
 from cfb_assets.plays.cleaning.sequence import GAME, GAME_HALF, side
 from cfb_assets.plays.cleaning.wording import interpret
 from cfb_assets.plays.settings import ClockSettings
-from cfb_assets.tables.plays import Plays, PlaySchedule
+from cfb_assets.tables.plays import KnownPlays, Plays, PlaySchedule
 from shared.data import set_aside
 from shared.data.set_aside import Fault
 from shared.memo import remembered
@@ -25,6 +25,8 @@ A_PLAY = pl.format("a play of game {}", "game_id")
 WHOLE_GAME, OVERTIME = pl.format("the plays of game {}", "game_id"), pl.format("the overtime of game {}", "game_id")
 BATCH = 500
 """Games at a time, which bounds the memory that the working columns take."""
+_AS_READ = ("play_text", "published_epa", "file", "row")
+"""These are half of a play's bytes, so they are fetched by its `place` in the batch and not remembered."""
 _ORIGIN = ("league", "game_id", "date", "file", "row")
 _SAME_ROW = ("period", "clock", "offense", "down", "distance", "yards_to_goal", "play_type", "play_text")
 
@@ -37,15 +39,19 @@ def clean_plays(raw: pl.DataFrame, games: pl.DataFrame, settings: ClockSettings)
     ids = ids.sort("season", maintain_order=True).select("game_id", "season", n=pl.int_range(pl.len()).over("season"))
     batches = ids.select("game_id", batch=pl.struct("season", c("n") // BATCH).rle_id())
     batched = raw.join(batches, on="game_id", nulls_equal=True, maintain_order="left")
-    cleaned = [
-        remembered(_clean, rows, games.filter(c("game_id").is_in(rows["game_id"].unique().implode())), settings)
-        for _, rows in sorted(batched.partition_by("batch", include_key=False, as_dict=True).items()) or [((), raw)]
-    ]
-    return pl.concat(plays for plays, _ in cleaned), pl.concat(aside for _, aside in cleaned)
+    plays, aside = [], []
+    for _, rows in sorted(batched.partition_by("batch", include_key=False, as_dict=True).items()) or [((), raw)]:
+        own_games = games.filter(c("game_id").is_in(rows["game_id"].unique().implode()))
+        cleaned, left_out = remembered(_clean, rows, own_games, settings)
+        plays.append(cleaned.hstack(rows.select(_AS_READ)[cleaned["place"]]).select(Plays.column_names()))
+        aside.append(left_out)
+    return pl.concat(plays), pl.concat(aside)
 
 
 def _clean(raw: pl.DataFrame, games: pl.DataFrame, settings: ClockSettings) -> tuple[pl.DataFrame, pl.DataFrame]:
-    rows, unreadable = _without_rows(_link(raw, games), [Fault(c("problem").is_not_null(), c("problem"))])
+    rows, unreadable = _without_rows(
+        _link(raw.with_row_index("place"), games), [Fault(c("problem").is_not_null(), c("problem"))]
+    )
     rows, copies = _without_parts(rows, _copy_fault(), pl.format("a copy of game {}", "game_id"))
     rows, unusable = _without_rows(rows, _row_faults())
     rows = settle(interpret(sequence.in_order(rows)))
@@ -55,7 +61,7 @@ def _clean(raw: pl.DataFrame, games: pl.DataFrame, settings: ClockSettings) -> t
     plays = sequence.label(repair_field(_for_the_offense(sequence.with_receivers(plays))))
     plays, muddled = _without_parts(plays, sequence.overtime_fault(), OVERTIME)
     aside = pl.concat([unreadable, copies, unusable, unsound, dead, misplaced, muddled])
-    return Plays.cast(name_players(plays)), aside
+    return KnownPlays.cast(name_players(plays)).with_columns(plays["place"]), aside
 
 
 def _without_rows(
@@ -66,7 +72,7 @@ def _without_rows(
     kept, aside = set_aside.split(
         rows.with_row_index().lazy().filter(among).select("index", *needed).collect(), faults, A_PLAY
     )
-    return rows if kept.height == rows.height else rows[kept["index"]], aside
+    return rows.filter(pl.repeat(False, rows.height, eager=True).scatter(kept["index"], True)), aside
 
 
 def _without_parts(rows: pl.DataFrame, reason: pl.Expr, item: pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -89,6 +95,7 @@ def _link(raw: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
         raw.sort("game_id", "game_row_number", maintain_order=True)
         .join(games, on="game_id", how="left", maintain_order="left")
         .with_columns(league=pl.lit(LEAGUE), offense_is_home=is_home, game=c("game_id").rle_id())
+        # A number for each file's copy of a game.
         .with_columns(copy=(c("file").rank("dense") * pl.len().cast(pl.Int64) + c(GAME)))
         .with_columns(
             linked=c("offense_is_home").is_not_null().mean().over("copy") > 0.9,

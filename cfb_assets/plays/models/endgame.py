@@ -93,6 +93,6 @@ def _table(grid: Grid, half: int, stoppage: bool, tick: int) -> np.ndarray:
 def _with_clock_running(later: list[np.ndarray], run_off: np.ndarray, slow: list[np.ndarray]) -> np.ndarray:
     """The offence hurries, dawdles or calls a timeout, unless the defence does better by calling one."""
     value = sum(chance * table for chance, table in zip(run_off, later, strict=False))
-    for choice in (*slow, later[0][..., _changed(spent=1)] - (_TIMEOUTS == 0)):
+    for choice in (*slow, later[0].take(_changed(spent=1), axis=-1) - (_TIMEOUTS == 0)):
         value = np.maximum(value, choice)
-    return np.minimum(value, later[0][..., _changed(opp_spent=1)] + (_OPP_TIMEOUTS == 0))
+    return np.minimum(value, later[0].take(_changed(opp_spent=1), axis=-1) + (_OPP_TIMEOUTS == 0))

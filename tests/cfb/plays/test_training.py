@@ -4,13 +4,17 @@ import numpy as np
 import polars as pl
 import pytest
 
+from cfb_assets.plays.cleaning import clean_plays
 from cfb_assets.plays.efficiency import ADJUSTED, adjusted_efficiency
+from cfb_assets.plays.models.champions import PlayModels
 from cfb_assets.plays.models.multinomial import Multinomial
-from cfb_assets.plays.settings import EfficiencySettings, PlaySettings
+from cfb_assets.plays.settings import ClockSettings, EfficiencySettings, PlaySettings
 from cfb_assets.plays.training import chronological_margins, training_games
-from cfb_assets.plays.tuning import efficiency_losses, endgame_losses
+from cfb_assets.plays.tuning import efficiency_losses, endgame_losses, win_losses
+from shared.memo import remembered, remembering
 from shared.ratings.tuning import TooFewGamesError
 from shared.settings import changed
+from tests.cfb.plays.made_up import states
 
 c = pl.col
 
@@ -26,6 +30,24 @@ def test_a_seasons_epa_comes_from_the_season_before(league):
     assert learned_from == [[2023], [2024]]
     early = chronological_margins(league.plays.filter(c("date") < date(2024, 10, 1)), fit, EfficiencySettings())
     assert early.equals(whole.head(early.height))
+
+
+def test_a_new_week_cleans_its_own_season_alone(league, tmp_path):
+    earlier = league.games.filter(c("date") < date(2025, 10, 20))
+    with remembering(tmp_path):
+        clean_plays(league.raw.join(earlier, on="game_id", how="semi"), earlier, ClockSettings())
+        seasons = set(tmp_path.iterdir())
+        plays, _ = clean_plays(league.raw, league.games, ClockSettings())
+    assert (len(seasons), len(set(tmp_path.iterdir()) - seasons)) == (3, 1)
+    assert plays.equals(league.plays)
+
+
+def test_models_that_have_been_used_still_find_what_they_valued(models, tmp_path):
+    loaded = PlayModels.from_table(models.to_table())
+    with remembering(tmp_path):
+        for _ in range(2):
+            remembered(PlayModels.expected_points, loaded, states(seconds=3))
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 @pytest.mark.parametrize(
@@ -68,6 +90,7 @@ def test_the_studies_respond_to_their_settings(league, plays, truth):
     epa = plays.select("game_id", "game_row_number", epa=c("yards_gained") / 10, try_epa=0.0)
     for losses, name, value in (
         (endgame_losses(league.plays, games, 2023), "in_game.endgame.stall", 0.9),
+        (win_losses(league.plays, games, 2023), "in_game.inputs.game_spread", 1),
         (efficiency_losses(league.plays, epa, league.games, 2023), "efficiency.prior_plays", 10_000),
     ):
         assert losses(PlaySettings()).mean() < losses(changed(PlaySettings(), {name: value})).mean()
