@@ -25,7 +25,7 @@ def examine(games: pl.DataFrame, field: pl.DataFrame, as_of: date) -> Iterator[F
     yield from too_many_games(games, MOST_GAMES)
     sunday = selection_sunday(c("season"))
     due = pl.when(c("season") != CANCELLED_TOURNAMENT).then(sunday + timedelta(TOURNAMENT_DAYS))
-    yield from no_postseason(games, c("date") > sunday, due, as_of)
+    yield from no_postseason(games.filter(c("season") > c("season").max() - 4), c("date") > sunday, due, as_of)
     results = games.filter(c("home_score").is_not_null(), c("source") != typed.SOURCE)
     if results.is_empty():
         return

@@ -7,12 +7,14 @@ import polars as pl
 from ncaa_assets import MEN, WOMEN
 from ncaa_assets.boxes import BOX_COLUMNS, by_team, swap_sides
 from ncaa_assets.linking import PRECEDENCE, names_in, relabel
-from ncaa_assets.seasons import EVENT, POSTSEASON, REGULAR
+from ncaa_assets.seasons import EVENT, POSTSEASON, REGULAR, season_of
 from ncaa_assets.sources import espn, kaggle, typed
+from ncaa_assets.tables import TracedGames
 from shared.data import additions, set_aside
 from shared.data.merging import merge
 from shared.data.set_aside import UNREADABLE, Fault
 from shared.data.sides import PLAYED, SIDES
+from shared.memo import remembered
 
 c = pl.col
 ORDER = ["league", "date", "home_id", "away_id"]
@@ -22,7 +24,21 @@ EVENT_DAYS = 3
 def clean_games(
     raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, fields: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The games, and what was set aside."""
+    """The games, and what was set aside. Finished seasons are remembered, up to the first that has a typed row."""
+    season = season_of(c("date"))
+    finished = (season < season.max()) & (season < season.filter(c("source") == typed.SOURCE).min()).fill_null(True)
+    old = raw.select(finished.fill_null(False)).to_series()
+    earlier, later = (
+        remembered(_clean, raw.filter(old), links, teams, fields),
+        _clean(raw.filter(~old), links, teams, fields),
+    )
+    games, aside = map(pl.concat, zip(earlier, later, strict=True))
+    return games.sort("league", maintain_order=True), aside.sort("league", "file", "row", "reason")
+
+
+def _clean(
+    raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, fields: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     games = raw.with_columns(own_home="home_id", own_away="away_id")
     item = pl.format("{} at {} ({} ids)", "own_away", "own_home", "source")
     for side in SIDES:
@@ -55,8 +71,7 @@ def clean_games(
     uncorrected = (c("home_score") == c("boxed_home")) & (c("away_score") == c("boxed_away"))
     games = games.with_columns(box=pl.when(uncorrected).then("box")).drop("^(own|boxed)_.*$", "^.*_listed$")
     games = _with_seeds(games.hstack(boxes.select(pl.all().gather(games["box"]))), fields)
-    games = _with_events(games.sort(ORDER))
-    return games, pl.concat([unusable, unboxed, repeats]).sort("league", "file", "row", "reason")
+    return _with_events(games.sort(ORDER)).select(TracedGames.column_names()), pl.concat([unusable, unboxed, repeats])
 
 
 def clean_lines(odds: pl.DataFrame, games: pl.DataFrame, spellings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

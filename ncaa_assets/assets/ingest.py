@@ -7,7 +7,6 @@ from ncaa_assets.assets.graph import graph
 from ncaa_assets.fields import choose_fields
 from ncaa_assets.names import with_printable_names
 from ncaa_assets.sources.combined import read_sources
-from ncaa_assets.tables.ingest import TracedGames
 from shared.data import additions, set_aside
 from shared.data import tables as common
 from shared.data.plain import read_odds
@@ -45,7 +44,7 @@ def fields(raw_fields: Frame, team_links: Frame, teams: Frame, all_spellings: Fr
 
 @graph.tables(
     "clean",
-    games=TracedGames,
+    games=tables.TracedGames,
     outcomes=common.Outcomes,
     market_lines=additions.TracedLines,
     set_aside=common.SetAside,
