@@ -1,5 +1,6 @@
 """The elastic-net logistic model, and the split of its forecasts into parts."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,6 @@ c = pl.col
 PENALTIES = (0.1, 0.03, 0.01, 0.003, 0.001)
 FOLDS = 3
 FEWEST_GAMES = 60
-MOST_STEPS, TOLERANCE = 1000, 1e-5
 USUAL_WEIGHTS = {"home_court": 0.3, "win_rate": 3.0}
 
 
@@ -37,38 +37,30 @@ class Elastic:
 
 
 def penalty_path(x: np.ndarray, won: np.ndarray, penalties: tuple[float, ...], l1_ratio: float) -> list[np.ndarray]:
-    """Coefficients for each penalty, each fit starting from the last. Columns are scaled on these rows alone.
+    """Coefficients for each penalty, each fit starting from the last. Columns are scaled on these rows alone."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
 
-    Accelerated proximal gradient: scikit-learn's `saga` takes ten times as long, after a second to import.
-    """
     # Not centred: swapping the teams must give the opposite forecast, so there is no intercept.
     scale = np.sqrt((x**2).mean(axis=0)) + 1e-9
-    x = x / scale
-    curvature = x.T @ x / (4 * len(x))  # never less than the log loss's own
-    step = 1 / np.linalg.eigvalsh(curvature)[-1]
-    weights, path = np.zeros(x.shape[1]), []
-    for penalty in penalties:
-        lasso, ridge = step * penalty * l1_ratio, step * penalty * (1 - l1_ratio)
-        ahead = weights
-        for done in range(MOST_STEPS):
-            moved = ahead - step * (1 / (1 + np.exp(-(x @ ahead))) - won) @ x / len(x)
-            last, weights = weights, (moved - moved.clip(-lasso, lasso)) / (1 + ridge)
-            if abs(weights - ahead).max() < TOLERANCE:
-                break
-            ahead = weights + done / (done + 3) * (weights - last)
-        path.append(weights / scale)
-    return path
+    model = LogisticRegression(
+        solver="saga", l1_ratio=l1_ratio, fit_intercept=False, warm_start=True, tol=2e-3, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return [
+            model.set_params(C=1 / (penalty * len(x))).fit(x / scale, won).coef_[0] / scale for penalty in penalties
+        ]
 
 
 def fit_elastic(games: pl.DataFrame, settings: ElasticSettings) -> Elastic:
     """Choose the penalty on later games than each trial fit saw. With too few games, use the usual weights."""
-    x, won = games.select(TERMS).to_numpy(), games["a_won"].to_numpy()
+    from sklearn.model_selection import TimeSeriesSplit
+
+    x, won = games.select(TERMS).to_numpy(order="c"), games["a_won"].to_numpy()
     if len(won) < FEWEST_GAMES or len(set(won[: len(won) // 2])) < 2:
         return Elastic(dict.fromkeys(TERMS, 0.0) | USUAL_WEIGHTS)
     costs = np.zeros(len(PENALTIES))
-    size = len(won) // (2 * FOLDS)
-    for start in range(len(won) - FOLDS * size, len(won), size):
-        train, test = slice(start), slice(start, start + size)
+    for train, test in TimeSeriesSplit(FOLDS, test_size=len(won) // (2 * FOLDS)).split(x):
         for place, weights in enumerate(penalty_path(x[train], won[train], PENALTIES, settings.l1_ratio)):
             costs[place] += log_loss(1 / (1 + np.exp(-x[test] @ weights)), won[test])
     best = PENALTIES[costs.argmin()]

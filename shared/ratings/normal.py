@@ -6,8 +6,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-NEWTON_STEPS = 30
-
 
 def normal_cdf(z: ArrayLike) -> np.ndarray:
     values = np.asarray(z, dtype=float)
@@ -41,15 +39,12 @@ def fit_sharpness(z: ArrayLike, won: ArrayLike, mean: float = 1.0, sd: float = 2
 
     The normal prior keeps a short history from making it overconfident.
     """
+    from scipy.optimize import minimize_scalar
     from scipy.special import log_ndtr
 
-    for_winner, sharpness = np.where(won, 1, -1) * np.asarray(z, dtype=float), mean
-    for _ in range(NEWTON_STEPS):
-        scaled = sharpness * for_winner
-        pull = np.exp(-(scaled**2) / 2 - log_ndtr(scaled)) / np.sqrt(2 * np.pi)
-        slope = (pull * for_winner).sum() - (sharpness - mean) / sd**2
-        step = slope / ((pull * (pull + scaled) * for_winner**2).sum() + sd**-2)
-        sharpness = float(np.clip(sharpness + step, 0.2, 3))
-        if abs(step) < 1e-6:
-            break
-    return round(sharpness, 4)
+    for_winner = np.where(won, 1, -1) * np.asarray(z, dtype=float)
+
+    def cost(sharpness: float) -> float:
+        return ((sharpness - mean) / sd) ** 2 / 2 - log_ndtr(sharpness * for_winner).sum()
+
+    return round(float(minimize_scalar(cost, bounds=(0.2, 3)).x), 4)

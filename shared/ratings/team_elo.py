@@ -1,12 +1,9 @@
 """Elo for teams that play in seasons, at home and away."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from shared.memo import remembered
 from shared.settings import setting
 
 
@@ -25,32 +22,21 @@ def team_elo(games: pl.DataFrame, settings: EloSettings) -> pl.DataFrame:
 
     Needs `season`, `home_id`, `away_id`, `neutral`, and `home_score` and `away_score`, null until played.
     """
-    rated = games.select(
-        "season", "home_id", "away_id",
-        advantage=settings.home_advantage * ~pl.col("neutral"),
-        score=((pl.col("home_score") - pl.col("away_score")).sign() + 1) / 2,
-    )  # fmt: skip
-    finished = rated["season"].arg_max() or 0  # the first game of the last season
-    earlier, rating, seen = remembered(_play, rated[:finished], settings, {}, {})
-    home_elo, away_elo, p_home = np.vstack([earlier, _play(rated[finished:], settings, rating, seen)[0]]).T
-    return games.with_columns(home_elo=home_elo, away_elo=away_elo, p_home=p_home)
+    from shared.ratings.elo import elo
 
-
-def _play(
-    rated: pl.DataFrame, settings: EloSettings, ratings: dict[str, float], last_seasons: dict[str, int]
-) -> tuple[np.ndarray, dict[str, float], dict[str, int]]:
-    """A plain loop, which rates any league's history in less time than `elo` takes to load numba."""
-    initial, k = settings.initial, settings.k
-    rating, seen = defaultdict(lambda: initial, ratings), dict(last_seasons)
-    before: list[float] = []
-    for season, home, away, advantage, score in zip(*(column.to_list() for column in rated), strict=True):
-        for team in (home, away):
-            if seen.get(team, season) < season:
-                rating[team] = initial + settings.carry_over * (rating[team] - initial)
-            seen[team] = season
-        first, second = rating[home], rating[away]
-        expected = 1 / (1 + 10 ** ((second - first - advantage) / 400))
-        before += first, second, expected
-        if score is not None:
-            rating[home], rating[away] = first + k * (score - expected), second - k * (score - expected)
-    return np.reshape(before, (-1, 3)), dict(rating), seen
+    # Row 2i is game i's home side, and row 2i + 1 its away side.
+    sides = games.select("season", id=pl.concat_list("home_id", "away_id")).explode("id")
+    new_season = (pl.col("season").diff().over("id") > 0).fill_null(False)
+    team = (sides["id"].rank("dense") - 1).to_numpy()
+    keep = sides.select(pl.when(new_season).then(settings.carry_over).otherwise(1.0)).to_series().to_numpy()
+    run = elo(
+        team[0::2],
+        team[1::2],
+        (((games["home_score"] - games["away_score"]).sign() + 1) / 2).to_numpy(),
+        k=settings.k,
+        advantage=settings.home_advantage * (~games["neutral"]).to_numpy(),
+        keep_a=keep[0::2],
+        keep_b=keep[1::2],
+        initial=settings.initial,
+    )
+    return games.with_columns(home_elo=run.before_a, away_elo=run.before_b, p_home=run.expected)

@@ -1,7 +1,6 @@
 import numpy as np
 import polars as pl
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 from nba_assets import demo
 from nba_assets.elastic import archetypes, model
@@ -26,15 +25,6 @@ def test_the_net_finds_real_weights_and_shrinks_the_rest():
     )
     assert max(map(abs, weights.values())) < 0.1
     assert fitted.predict(frame.select(-pl.all())) == pytest.approx(1 - fitted.predict(frame))
-
-
-def test_the_net_is_scikit_learns():
-    rng = np.random.default_rng(0)
-    x = rng.normal(size=(800, 8)) @ rng.normal(size=(8, 8))
-    x /= np.sqrt((x**2).mean(axis=0))
-    won = rng.logistic(size=len(x)) < x[:, 0] - x[:, 1]
-    theirs = LogisticRegression(solver="saga", l1_ratio=0.5, C=1 / (0.03 * len(x)), fit_intercept=False, tol=1e-6)
-    assert model.penalty_path(x, won, (0.1, 0.03), 0.5)[1] == pytest.approx(theirs.fit(x, won).coef_[0], abs=1e-3)
 
 
 def test_beating_a_strong_team_counts_for_more_and_future_games_change_nothing():
