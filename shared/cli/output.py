@@ -36,10 +36,11 @@ def show(
 def cell(value: Any, style: str = "") -> str:
     if value is None or (style == "+d" and value == 0):
         return ""
-    text = (
-        format(value, style or (".4f" if isinstance(value, float) else "")) if isinstance(value, int | float) else value
-    )
-    return "".join(mark if mark.isprintable() else " " for mark in str(text))  # a name cannot steer the terminal
+    text = str(value)
+    if isinstance(value, int | float):
+        text = format(value, style or (".4f" if isinstance(value, float) else ""))
+        text = text if text.strip("+-0.%") else text.lstrip("+-")  # zero has no sign
+    return "".join(mark if mark.isprintable() else " " for mark in text)  # a name cannot steer the terminal
 
 
 def _aligned(frame: "pl.DataFrame", styles: Mapping[str, str]) -> str:

@@ -13,6 +13,14 @@ from shared.publishing.editions import last_edition
 from shared.sport import Sport
 
 c = pl.col
+LATER = {
+    **dict.fromkeys(("margin", "total"), pl.lit(None, pl.Float64)),
+    **dict.fromkeys(("a_score", "b_score"), pl.lit(None, pl.Int32)),
+    **dict.fromkeys(("drawn", "daily"), pl.lit(False)),
+    "p_draw": pl.lit(0.0),
+    "event_id": pl.lit(None, pl.String),
+}
+"""What the first release's record lacks."""
 
 
 def store_report(home: Home, league: str, name: str, table: pl.DataFrame) -> None:
@@ -23,7 +31,10 @@ def store_report(home: Home, league: str, name: str, table: pl.DataFrame) -> Non
 def read_report(home: Home, league: str, name: str) -> pl.DataFrame:
     """`record`, `days_ahead`, `scoreboard` or `calibration`. An empty frame if there is none yet."""
     path = home / "reports" / league / f"{name}.parquet"
-    return pl.read_parquet(path, glob=False) if path.exists() else pl.DataFrame()
+    if not path.exists():
+        return pl.DataFrame()
+    report = pl.read_parquet(path, glob=False)
+    return report.with_columns(**{one: LATER[one] for one in LATER if name == "record" and one not in report})
 
 
 def stored_scoreboard(home: Home, sport: Sport) -> pl.DataFrame:
@@ -37,9 +48,6 @@ def record_scores(record: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Live and replayed forecasts are never scored together. Errors are root mean squares, in points."""
     if record.is_empty():
         return pl.DataFrame()
-    later = dict.fromkeys(("margin", "total", "a_score", "b_score"), pl.lit(None, pl.Float64))
-    later |= {"p_draw": pl.lit(0.0), "drawn": pl.lit(False)}
-    record = record.with_columns(**{name: none for name, none in later.items() if name not in record})  # first release
     p_a, p_draw, won, drawn = c("p_a"), c("p_draw"), c("a_won"), c("drawn")
     p_b = 1 - p_a - p_draw
     given = pl.when(won).then(p_a).when(drawn).then(p_draw).otherwise(p_b)

@@ -115,6 +115,7 @@ def test_old_daily_forecasts_keep_their_games_and_only_sundays_keep_their_state(
 
 def test_scores_of_a_league_with_draws():
     games = {"kind": "live", "p_a": [0.5, 0.2], "p_draw": 0.3, "a_won": False, "drawn": [True, False]}
+    games |= dict.fromkeys(("margin", "total", "a_score", "b_score"), 1.0)
     (scores,) = record_scores(pl.DataFrame(games)).to_dicts()
     assert scores["log_loss"] == pytest.approx(-math.log(0.3 * 0.5) / 2)
     assert scores["accuracy"] == 0.5

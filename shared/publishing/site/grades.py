@@ -21,21 +21,6 @@ SCORES = (
     Column("margin_error", "Margin error", ".1f"),
     Column("total_error", "Total error", ".1f"),
 )
-LATER = {
-    **dict.fromkeys(("margin", "total"), pl.lit(None, pl.Float64)),
-    **dict.fromkeys(("a_score", "b_score"), pl.lit(None, pl.Int32)),
-    **dict.fromkeys(("drawn", "daily"), pl.lit(False)),
-    "p_draw": pl.lit(0.0),
-    "event_id": pl.lit(None, pl.String),
-}
-"""What the first release's record lacks."""
-
-
-def read_record(home: Home, league: str) -> pl.DataFrame:
-    record = read_report(home, league, "record")
-    return (
-        record.with_columns(**{name: LATER[name] for name in LATER if name not in record}) if record.height else record
-    )
 
 
 def month_page(day: date) -> str:

@@ -39,7 +39,7 @@ class LeaguePages:
 
     @cached_property
     def record(self) -> pl.DataFrame:
-        return grades.read_record(self.home, self.name)
+        return read_report(self.home, self.name, "record")
 
     @cached_property
     def months(self) -> dict[date, pl.DataFrame]:
