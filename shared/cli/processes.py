@@ -67,7 +67,6 @@ def _work_and_leave(work: Callable[[Sport], Result], sport: Sport) -> Result:
     try:
         return work(sport)
     finally:
-        gc.collect()  # the next sport needs the memory
         if loky := sys.modules.get("joblib.externals.loky"):
             loky.get_reusable_executor().shutdown()  # or this process would wait five minutes for its idle workers
 

@@ -63,12 +63,6 @@ class MlflowStore:
         """Write one run, and return its id."""
         tags = {**tags, "mlflow.parentRunId": parent_id} if parent_id else tags
         run_id = self.client.create_run(self.experiment, tags=tags, run_name=name).info.run_id
-        metrics = {key: float(value) for key, value in report.metrics.items() if math.isfinite(value)}
-        self.client.log_batch(
-            run_id,
-            [mlflow.entities.Metric(key, value, 0, 0) for key, value in metrics.items()],
-            [mlflow.entities.Param(key, str(value)[:6000]) for key, value in params.items()],
-        )
         with TemporaryDirectory() as scratch:
             for title, image in report.plots.items():
                 Path(scratch, f"{title}.png").write_bytes(image)
@@ -77,6 +71,13 @@ class MlflowStore:
             if model is not None:
                 _save_model(Path(scratch), model)
             self.client.log_artifacts(run_id, scratch)
+        # Last, as MLflow reads all of a run's parameters whenever it looks the run up.
+        metrics = {key: float(value) for key, value in report.metrics.items() if math.isfinite(value)}
+        self.client.log_batch(
+            run_id,
+            [mlflow.entities.Metric(key, value, 0, 0) for key, value in metrics.items()],
+            [mlflow.entities.Param(key, str(value)[:6000]) for key, value in params.items()],
+        )
         self.client.set_terminated(run_id)
         return run_id
 

@@ -65,7 +65,8 @@ def keeping_connections(home: Home) -> Iterator[None]:
         if not (arguments and Path(arguments[0]).parent == home / "dagster" / "history" / "runs"):
             return None
         if (key := (arguments[0], threading.get_ident())) not in kept:
-            kept[key] = sqlite3.connect(*arguments, **options | {"check_same_thread": False}, factory=_KeptConnection)
+            options = options | {"check_same_thread": False, "factory": _KeptConnection}
+            kept[key] = sqlite3.connect(*arguments, **options)
             kept[key].execute("pragma synchronous = normal")  # a power cut may lose the last events, and spoils none
         return kept[key]
 

@@ -129,14 +129,14 @@ class Workspace:
         dated = self.makers[name].group not in INGEST
         if not (table.written or self.trial or (dated and (self.passing or not self.present))):
             table.write()
-        self._let_go()
+        self.let_go()
 
-    def _let_go(self) -> None:
+    def let_go(self, of_all: bool = False) -> None:
         """Of the rows of large, stored tables that no step to come reads, since a run's would fill the memory."""
         coming = (step for step in self.steps if step.group != "backtest" and not self.made >= step.tables.keys())
         needed = {name for step in coming for name in step.inputs}
         for name, table in self.tables.items():
-            if table.written and name not in needed and len(table.stamp.parts) > FEW_PARTS:
+            if table.written and (of_all or (name not in needed and len(table.stamp.parts) > FEW_PARTS)):
                 table.frame = None
 
     def up_to_date(self) -> set[str]:
@@ -214,7 +214,8 @@ def open_workspace(
             path.unlink()
         for cache in (memo.memo_folder(home, sport), build / "parsed" / sport.name) if request.rebuild else ():
             shutil.rmtree(cache, ignore_errors=True)
-        yield Workspace(home, sport, request, changes or {})
+        yield (workspace := Workspace(home, sport, request, changes or {}))
+        workspace.let_go(of_all=True)  # the next sport needs the memory
         memo.forget_oldest(memo.memo_folder(home, sport))
         for path in unused_parts(build / sport.name):
             path.unlink()
