@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from shared.evaluation.quick_plots import COLOURS, FAINT, INK, MUTED, calibration_curve, with_banner
+from shared.evaluation.quick_plots import COLOURS, FAINT, INK, MUTED, calibration_curve
 
-__all__ = ["COLOURS", "INK", "MUTED", "chart", "draw_calibration", "figure", "png", "with_banner"]
+__all__ = ["COLOURS", "INK", "MUTED", "chart", "draw_calibration", "figure", "png"]
 
 mpl.rcParams.update(
     {
