@@ -145,7 +145,7 @@ def tune(
     from tennis_assets.tuning import filter_losses
 
     league = tour_name(league)
-    matches = from_warehouse(Home.at(home), "from tennis.known_matches where league = ?", [league])
+    (matches,) = from_warehouse(Home.at(home), ("from tennis.known_matches where league = ?", [league]))
     found = refit(Settings(), [f"filter.{league}.*"], filter_losses(matches, through))
     title = f"Log loss on the development matches: {found.before:.4f} now, {found.after:.4f} refitted"
     show(found.table.with_columns(found.table["setting"].str.strip_prefix(f"filter.{league}.")), format, title=title)

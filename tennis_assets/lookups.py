@@ -14,23 +14,15 @@ from shared.publishing.editions import Edition, editions, find_edition, find_for
 from shared.publishing.tables import rounded
 from tennis_assets import SPORT
 from tennis_assets.names import as_names, renown, spellings
-from tennis_assets.pricing import STANDS_FOR, SURFACES, price, price_play
+from tennis_assets.pricing import STANDS_FOR, SURFACES, Prices, price_play
 
 c = pl.col
 
 TOURS = [league.name for league in SPORT.leagues]
-CHART_GAP_DAYS = 270  # a longer absence breaks the line
-HISTORY = """
-    select own.league, own.date, own.event, round, surface, own.id, own.name, other.id opponent_id, other.name opponent,
-        own.won, score, finish, if(own.won, winner_rating, loser_rating) rating,
-        if(own.won, winner_rating_after, loser_rating_after) rating_after,
-        own.* exclude (league, date, event, id, name, won, listing)
-    from tennis.elo own
-    join tennis.elo other on other.listing = own.listing and other.won != own.won
-    join tennis.match_ratings ratings on ratings.listing = own.listing
-    join tennis.known_matches played on played.listing = own.listing
-    where year(own.date) = ? and list_contains(?, own.league)
-    order by own.rowid
+ELO = "from tennis.elo where date between $1 and $2 and list_contains($3, league)"
+PLAYED = """
+    select listing, round, surface, score, finish, columns('.*_rating.*')
+    from tennis.known_matches join tennis.match_ratings using (listing) where known_on between $1 and $2
 """
 
 
@@ -50,14 +42,14 @@ class Tour:
 
     @cached_property
     def names(self) -> Names:
-        return _names(self.spellings, self.with_retired)
+        return as_names(self.spellings, self.kind)
+
+    @property
+    def kind(self) -> str:
+        return "player" if self.with_retired else "current player"
 
     def knows(self, name: str) -> bool:
         return self.names.get(name) is not None
-
-
-def _names(spellings: pl.DataFrame, with_retired: bool) -> Names:
-    return as_names(spellings, "player" if with_retired else "current player")
 
 
 def tour_name(league: str) -> str:
@@ -88,7 +80,7 @@ def tour_of(candidates: Sequence[Tour], names: Sequence[str]) -> Tour:
         return candidates[least_known.index(max(least_known))]
     # Searched together, the tours give the nearest matches from both, and a surname on both is ambiguous.
     labelled = (tour.spellings.with_columns(c("id") + f", {tour.edition.league}") for tour in candidates)
-    both = _names(pl.concat(labelled, how="diagonal"), candidates[0].with_retired)
+    both = as_names(pl.concat(labelled, how="diagonal"), candidates[0].kind)
     by_name = [name for name in names if not any(name in tour.names.shown for tour in candidates)]
     leagues = {both.find(name).rpartition(", ")[2] for name in by_name}
     chosen = [tour for tour in candidates if tour.edition.league in leagues] or knowing_most(candidates, names)
@@ -101,9 +93,10 @@ def tour_of(candidates: Sequence[Tour], names: Sequence[str]) -> Tour:
 def forecast(tour: Tour, a: str, b: str, surface: str | None, best_of: int | None) -> pl.DataFrame:
     ids = list(tour.names.opponents(a, b))
     pairings = pl.DataFrame({"a_id": ids, "b_id": ids[::-1], "surface": surface, "best_of": best_of})
-    met = tour.edition.table("head_to_head").filter(a_id=min(ids), b_id=max(ids))
+    prices = Prices.read(tour.edition)
+    met = prices.head_to_head.filter(a_id=min(ids), b_id=max(ids))
     wins = {min(ids): met["a_wins"].sum(), max(ids): met["b_wins"].sum()}
-    sides = price(tour.edition, pairings).join(tour.players, left_on="a_id", right_on="id", maintain_order="left")
+    sides = prices.of(pairings).join(tour.players, left_on="a_id", right_on="id", maintain_order="left")
     surface = sides["surface"][0]
     return sides.select(
         player="name",
@@ -144,7 +137,7 @@ def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
     """A line about the player, and the ratings and places overall, on each surface and at the career's best month."""
     player = tour.players.filter(id=id_).row(0, named=True)
     ranked = next(tour.edition.table("rankings").filter(id=id_).iter_rows(named=True), {})
-    peak = _career(tour, id_).sort("rating", "date").row(-1, named=True)
+    peak = career(tour, id_).sort("rating", "date").row(-1, named=True)
     rows = [("overall", player["rating"], ranked.get("rank"))]
     rows += [(surface, player[f"{surface}_rating"], ranked.get(f"{surface}_rank")) for surface in SURFACES]
     rows = [row for row in rows if row[1] is not None] + [(f"peak, {peak['date']:%B %Y}", peak["rating"], None)]
@@ -159,30 +152,33 @@ def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
     return ", ".join(filter(None, facts)), rounded(table, 1)
 
 
-def career_chart(tour: Tour, id_: str) -> bytes:
-    from shared.evaluation.plots import COLOURS, MUTED, chart, png
-
-    career = _career(tour, id_)
-    axes = chart(tour.names.shown[id_], y="Rating at each month's end", size=(8, 4.2))
-    axes.set_title(tour.edition.label, color=MUTED)
-    spell = (c("date").diff().dt.total_days() > CHART_GAP_DAYS).fill_null(False).cum_sum()
-    for months in career.with_columns(spell=spell).partition_by("spell"):
-        axes.plot(months["date"], months["rating"], color=COLOURS[0], linewidth=1.6, marker="o", markersize=2)
-    peak = career.sort("rating", "date").row(-1, named=True)
-    spot, label = (peak["date"], peak["rating"]), f"Peak: {peak['rating']}, {peak['date']:%b %Y}"
-    axes.scatter(*spot, color=COLOURS[1], zorder=3)
-    axes.annotate(label, spot, xytext=(0, 8), textcoords="offset points", ha="center", color=COLOURS[1])
-    axes.margins(x=0.1, y=0.12)
-    return png(axes)
-
-
-def _career(tour: Tour, id_: str) -> pl.DataFrame:
+def career(tour: Tour, id_: str) -> pl.DataFrame:
     return tour.edition.table("careers").filter(id=id_)
 
 
 def history(home: Home, year: int, player: str | None, league: str | None) -> pl.DataFrame:
     leagues = [tour_name(league)] if league else TOURS
-    rows = from_warehouse(home, HISTORY, [year, leagues])
+    days = [f"{year:04}-01-01", f"{year:04}-12-31"] if 0 < year < 10_000 else [None, None]
+    rows, played = from_warehouse(home, (ELO, [*days, leagues]), (PLAYED, days))
+
+    def own(fact: str) -> pl.Expr:
+        return pl.when("won").then(f"winner_{fact}").otherwise(f"loser_{fact}").alias(fact)
+
+    def other(fact: str) -> pl.Expr:
+        return pl.when("won").then(c(fact).shift(-1)).otherwise(c(fact).shift())
+
+    first = "league", "date", "event", "round", "surface", "id", "name"
+    rows = (
+        rows.sort("league", maintain_order=True)
+        .join(played, on="listing", maintain_order="left")
+        .select(
+            *first,
+            other("id").alias("opponent_id"),
+            other("name").alias("opponent"),
+            *("won", "score", "finish", own("rating"), own("rating_after")),
+            *(name for name in rows.columns if name not in (*first, "won", "listing")),
+        )
+    )
     if player:
         rows = rows.with_columns(key=pl.format("{} {}", "league", "id"))
         # A hundred points of rating make a player about three times as well known.
@@ -193,15 +189,15 @@ def history(home: Home, year: int, player: str | None, league: str | None) -> pl
     return rounded(rows.cast({pl.Float32: pl.Float64}), 1)
 
 
-def from_warehouse(home: Home, sql: str, params: list[object]) -> pl.DataFrame:
+def from_warehouse(home: Home, *queries: tuple[str, Sequence[object]]) -> list[pl.DataFrame]:
     import duckdb
 
     try:
         with duckdb.connect(home.warehouse, read_only=True) as db:
-            rows = db.sql(sql, params=params).pl()
+            tables = [pl.DataFrame(db.sql(sql, params=params)) for sql, params in queries]
     except (duckdb.IOException, duckdb.CatalogException, duckdb.BinderException) as error:
         cause = str(error).partition("\n")[0]
         raise PressboxError(f"Cannot read tennis tables. `pressbox run tennis` builds them. {cause}") from error
-    if rows.is_empty():
+    if tables[0].is_empty():
         raise PressboxError("The last run has no such matches.")
-    return rows
+    return tables

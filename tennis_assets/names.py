@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from shared.data.names import Names, fold
+from shared.data.names import Names
 from tennis_assets.matches.names import parse_name
 
 c = pl.col
@@ -37,10 +37,4 @@ def current_names(matches: pl.DataFrame) -> Names:
 
 def renown(names: Names, name: str) -> float:
     """0 for a name that nobody has, and else 1 more than the fame of its best-known bearer."""
-    words = set(fold(name).split())
-    ids = (
-        [id_]
-        if (id_ := names.get(name))
-        else [id_ for id_, own in names.shown.items() if words <= set(fold(own).split())]
-    )
-    return max((1 + (names.fame.get(id_) or 0) for id_ in ids), default=0.0)
+    return max((1 + (names.fame.get(id_) or 0) for id_ in names.having(name)), default=0.0)

@@ -95,6 +95,7 @@ class Prices:
             own = scores.select("surface", "best_of", c("id", "score", "doubt", "stretch").name.prefix(f"{side}_"))
             asked = asked.join(own, on=[f"{side}_id", "surface", "best_of"], how="left", maintain_order="left")
         edges = self.head_to_head.select("a_id", "b_id", "edge")
+        edges = edges.filter(c("a_id").is_in(pl.concat([asked["a_id"], asked["b_id"]]).implode()))
         edges = pl.concat([edges, edges.select(a_id="b_id", b_id="a_id", edge=-c("edge"))])
         lead = c("a_score") - c("b_score") + c("edge").fill_null(0)
         log_odds = c("a_stretch") * lead / (1 + (c("a_doubt") + c("b_doubt"))).sqrt()

@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
-from rapidfuzz import fuzz, process
-
 from shared.errors import PressboxError
 
 BETTER_KNOWN = 5
@@ -66,18 +64,18 @@ class Names:
 
     def get(self, name: str) -> str | None:
         """The one id that has this name. It never guesses."""
-        ids = self._having(name)
+        ids = self.having(name)
         return next(iter(ids)) if len(ids) == 1 else None
 
     def exactly(self, name: str) -> str:
         """As `get`, with an error that gives the nearest matches. This is the one for files of results."""
-        return self._only(name, self._having(name))
+        return self._only(name, self.having(name))
 
     def find(self, name: str) -> str:
         """The id that someone most likely means. Initials and nicknames count, and the far better known wins."""
         if certain := self.get(name):
             return certain
-        ids = self._having(name) or self._suggested_by(fold(name))
+        ids = self.having(name) or self._suggested_by(fold(name))
         ranked = sorted(ids, key=self._fame, reverse=True)
         clear = (
             len(ids) > 1 and self._fame(ranked[0]) > 0 and self._fame(ranked[0]) >= BETTER_KNOWN * self._fame(ranked[1])
@@ -105,28 +103,28 @@ class Names:
             ranked = sorted(ids, key=lambda id_: (-self._fame(id_), self.shown[id_], id_))
             options = (f"{self.shown[id_]} (id {id_})" for id_ in ranked[:8])
             raise PressboxError(f"{name!r} could be more than one {self.kind}: {', '.join(options)}.")
+        from rapidfuzz import fuzz, process
+
         near = process.extract(fold(name), list(self._ids), scorer=fuzz.WRatio, limit=12)
         nearest = dict.fromkeys(self.shown[id_] for spelling, _, _ in near for id_ in sorted(self._ids[spelling]))
         raise PressboxError(f"Unknown {self.kind} {name!r}. Nearest: {', '.join(list(nearest)[:3]) or 'none'}.")
 
     @cached_property
-    def _joined(self) -> dict[str, set[str]]:
-        joined: dict[str, set[str]] = {}
-        for spelling, ids in self._ids.items():
-            joined.setdefault(spelling.replace(" ", ""), set()).update(ids)
-        return joined
+    def _joined(self) -> set[str]:
+        return {spelling.replace(" ", "") for spelling in self._ids}
 
-    def _having(self, name: str) -> set[str]:
-        if exact := self._ids.get(fold(name)):
+    def having(self, name: str) -> set[str]:
+        """Every id that has this name."""
+        if exact := self._ids.get(folded := fold(name)):
             return exact
         if name in self.shown:
             return {name}
-        if joined := self._joined.get(fold(name).replace(" ", "")):
-            return joined
-        words = set(fold(name).split())
-        if not (self.partial and words):
-            return set()
-        return {id_ for spelling, ids in self._ids.items() if words <= set(spelling.split()) for id_ in ids}
+        words, spellings = set(folded.split()), []
+        if (joined := folded.replace(" ", "")) in self._joined:
+            spellings = [spelling for spelling in self._ids if spelling.replace(" ", "") == joined]
+        elif self.partial and (longest := max(words, key=len, default="")):
+            spellings = [spelling for spelling in self._ids if longest in spelling and words <= set(spelling.split())]
+        return {id_ for spelling in spellings for id_ in self._ids[spelling]}
 
     def _suggested_by(self, name: str) -> set[str]:
         """By a school with `University` or its nickname, by initials, or by a part of a name."""
