@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import product
+from math import exp
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +52,8 @@ class Tour:
         self.names = [(given[number % len(given)], surname) for number, surname in enumerate(surnames)]
         self.skill = self.rng.normal(0, 0.022, PLAYERS)
         self.on_surface = {surface: self.rng.normal(0, 0.008, PLAYERS) for surface in SURFACES}
-        self.first_age = self.rng.uniform(18, 31, PLAYERS)
+        self.first_age = self.rng.uniform(18, 31, PLAYERS).tolist()
         self.points = 600 * np.exp(30 * self.skill)
-        self.ranks = self._ranks()
-
-    def _ranks(self) -> np.ndarray:
-        return np.argsort(np.argsort(-self.points)) + 1
 
     def matches(self) -> Iterator[Row]:
         for year, week in product(range(FIRST_SEASON, TODAY.year + 1), range(WEEKS)):
@@ -66,7 +63,7 @@ class Tour:
                 continue
             self.skill += self.rng.normal(0, 0.0012, PLAYERS)
             self.points *= 0.98
-            self.ranks = self._ranks()
+            self.ranks = (np.argsort(np.argsort(-self.points)) + 1).tolist()
             surface = SLAM_WEEKS.get(week) or ("clay" if 12 <= week < 19 else "grass" if 21 <= week < 25 else "hard")
             event = {
                 "tourney_id": f"{year}-{week + 1:03}",
@@ -82,7 +79,7 @@ class Tour:
     def _event(self, event: Row, monday: date, surface: str, days: int) -> Iterator[Row]:
         field = self.rng.permutation(PLAYERS)[: event["draw_size"]].tolist()
         rounds = ROUNDS[-int(np.log2(len(field))) :]
-        strength = self.skill + self.on_surface[surface]
+        strength = (self.skill + self.on_surface[surface]).tolist()
         for number, name in enumerate(rounds):
             day = monday + timedelta(days=days * (number + 1) // len(rounds) - (name != "F"))
             pairs, field = zip(field[::2], field[1::2], strict=True), []
@@ -93,11 +90,11 @@ class Tour:
                 yield event | row | {"round": name, "day": day, "nth_round": number + 1}
 
     def _match(self, pair: tuple[int, int], lead: float, best_of: int, monday: date) -> tuple[int, Row]:
-        sets, served, won = _play(self.rng, USUAL_SERVE[self.league] + np.array([lead, -lead]), best_of)
+        sets, served, won = _play(self.rng, [USUAL_SERVE[self.league] + edge for edge in (lead, -lead)], best_of)
         first = int(sets[-1][1] > sets[-1][0])
         row: Row = {"score": " ".join(f"{games[first]}-{games[1 - first]}" for games in sets)}
         # The bookmaker knows the true skills, give or take, and keeps a margin.
-        p_first = 1 / (1 + np.exp(-(lead + self.rng.normal(0, 0.003)) * (50 if best_of == 5 else 41)))
+        p_first = 1 / (1 + exp(-(lead + self.rng.normal(0, 0.003)) * (50 if best_of == 5 else 41)))
         for side, place in (("winner", first), ("loser", 1 - first)):
             player = pair[place]
             given, surname = self.names[player]
@@ -116,24 +113,27 @@ class Tour:
         return pair[first], row
 
 
-def _play(rng: np.random.Generator, serve: np.ndarray, best_of: int) -> tuple[list[list[int]], list[int], list[int]]:
+def _play(rng: np.random.Generator, serve: list[float], best_of: int) -> tuple[list[list[int]], list[int], list[int]]:
     """A match point by point: each set's games, and each player's points served and won on serve."""
-    luck, chance = iter(rng.random(2000).tolist()), serve.tolist()
+    luck = iter(rng.random(2000).data)
     sets: list[list[int]] = []
-    served, won, server = [0, 0], [0, 0], int(rng.integers(2))
-    while max(sum(games[side] > games[1 - side] for games in sets) for side in (0, 1)) <= best_of // 2:
+    served, won, sets_won, server = [0, 0], [0, 0], [0, 0], int(rng.integers(2))
+    while max(sets_won) <= best_of // 2:
         games = [0, 0]
-        while max(games) < 7 and (max(games) < 6 or abs(games[0] - games[1]) < 2):
-            tiebreak, points = games == [6, 6], [0, 0]
-            while max(points) < (7 if tiebreak else 4) or abs(points[0] - points[1]) < 2:
-                now = (server + tiebreak * ((sum(points) + 1) // 2)) % 2
-                held = next(luck) < chance[now]
+        while 7 not in games and (6 not in games or sum(games) > 10):
+            tiebreak, lead = games == [6, 6], 0
+            for points, chance in enumerate(luck, 1):
+                now = server ^ (points // 2 % 2) if tiebreak else server
+                held = chance < serve[now]
                 served[now] += 1
                 won[now] += held
-                points[now if held else 1 - now] += 1
-            games[points[1] > points[0]] += 1
+                lead += 1 if held != now else -1
+                if points > 3 and abs(lead) > 1 and points + abs(lead) >= (14 if tiebreak else 8):
+                    break
+            games[lead < 0] += 1
             server = 1 - server
         sets.append(games)
+        sets_won[games[1] > games[0]] += 1
     return sets, served, won
 
 
