@@ -90,15 +90,14 @@ def player(
     name: str, *, chart: str | Path | None = None, league: str | None = None, home: HomePath = None, as_of: Day = None
 ) -> Answer:
     """A player's ratings and ranks. A chart of the career is saved as `chart`, by default in HOME/charts/."""
-    from tennis_assets.career_chart import career_chart
-    from tennis_assets.lookups import career, profile, tour_of, tours
+    from tennis_assets.lookups import career_chart, profile, tour_of, tours
     from tennis_assets.matches.names import slug
 
     tour = tour_of(tours(Home.at(home), league, as_day(as_of), with_retired=True), [name])
     id_ = tour.names.find(name)
     stem = f"{tour.edition.league}-{slug(tour.names.shown[id_])[:80]}-{slug(id_)[:80]}"
     path = Path(chart or Home.at(home) / "charts" / f"{stem}.png")
-    atomic.write_bytes(path, career_chart(career(tour, id_), tour.names.shown[id_], tour.edition.label))
+    atomic.write_bytes(path, career_chart(tour, id_))
     title, table = profile(tour, id_)
     return Answer(table, f"{title}; {tour.edition.label}", f"Career chart: {path}")
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
 from shared.evaluation.tracking import Report
 from shared.ratings.logistic import fit_logistic
@@ -12,7 +13,6 @@ from tennis_assets.features.glossary import FEATURES
 from tennis_assets.features.players import SUMMED, features, match_features
 from tennis_assets.matches.rounds import MAIN_TOUR, NEAR_THE_TOUR
 from tennis_assets.ratings.conditions import BEST_OF_FIVE
-from tennis_assets.ratings.run import logistic
 from tennis_assets.ratings.standings import LEAD, Standings
 from tennis_assets.ratings.strength import LOG_ODDS
 from tennis_assets.settings import Fitting
@@ -20,13 +20,15 @@ from tennis_assets.sides import SIDES, pairings
 
 c = pl.col
 
+TRAINED_ON = ("season", "main_tour", "best_of", "doubt", "a_won", *FEATURES)
+
 
 @dataclass(frozen=True)
 class Champion:
     weights: dict[str, float]
 
     def predict(self, frame: pl.DataFrame) -> np.ndarray:
-        return logistic(_design(frame, list(self.weights)) @ list(self.weights.values()))
+        return expit(_design(frame, list(self.weights)) @ list(self.weights.values()))
 
 
 def describe(standings: Standings) -> dict[str, pl.DataFrame]:
@@ -119,4 +121,6 @@ def price_tables(model: Champion, today: pl.DataFrame, rivals: pl.DataFrame) -> 
 
 def _design(table: pl.DataFrame, names: list[str]) -> np.ndarray:
     stretch = pl.when(c("best_of") == 5).then(BEST_OF_FIVE).otherwise(1.0) / (1 + c("doubt").cast(pl.Float64)).sqrt()
-    return table.select(names).to_numpy() * table.select(stretch).to_numpy()
+    design = table.select(names).to_numpy(writable=True)
+    design *= table.select(stretch).to_numpy()
+    return design

@@ -19,6 +19,7 @@ from tennis_assets.pricing import STANDS_FOR, SURFACES, Prices, price_play
 c = pl.col
 
 TOURS = [league.name for league in SPORT.leagues]
+CHART_GAP_DAYS = 270  # a longer absence breaks the line
 ELO = "from tennis.elo where date between $1 and $2 and list_contains($3, league)"
 PLAYED = """
     select listing, round, surface, score, finish, columns('.*_rating.*')
@@ -137,7 +138,7 @@ def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
     """A line about the player, and the ratings and places overall, on each surface and at the career's best month."""
     player = tour.players.filter(id=id_).row(0, named=True)
     ranked = next(tour.edition.table("rankings").filter(id=id_).iter_rows(named=True), {})
-    peak = career(tour, id_).sort("rating", "date").row(-1, named=True)
+    peak = _career(tour, id_).sort("rating", "date").row(-1, named=True)
     rows = [("overall", player["rating"], ranked.get("rank"))]
     rows += [(surface, player[f"{surface}_rating"], ranked.get(f"{surface}_rank")) for surface in SURFACES]
     rows = [row for row in rows if row[1] is not None] + [(f"peak, {peak['date']:%B %Y}", peak["rating"], None)]
@@ -152,7 +153,24 @@ def profile(tour: Tour, id_: str) -> tuple[str, pl.DataFrame]:
     return ", ".join(filter(None, facts)), rounded(table, 1)
 
 
-def career(tour: Tour, id_: str) -> pl.DataFrame:
+def career_chart(tour: Tour, id_: str) -> bytes:
+    from shared.evaluation.plots import COLOURS, MUTED, chart, png
+
+    career = _career(tour, id_)
+    axes = chart(tour.names.shown[id_], y="Rating at each month's end", size=(8, 4.2))
+    axes.set_title(tour.edition.label, color=MUTED)
+    spell = (c("date").diff().dt.total_days() > CHART_GAP_DAYS).fill_null(False).cum_sum()
+    for months in career.with_columns(spell=spell).partition_by("spell"):
+        axes.plot(months["date"], months["rating"], color=COLOURS[0], linewidth=1.6, marker="o", markersize=2)
+    peak = career.sort("rating", "date").row(-1, named=True)
+    spot, label = (peak["date"], peak["rating"]), f"Peak: {peak['rating']}, {peak['date']:%b %Y}"
+    axes.scatter(*spot, color=COLOURS[1], zorder=3)
+    axes.annotate(label, spot, xytext=(0, 8), textcoords="offset points", ha="center", color=COLOURS[1])
+    axes.margins(x=0.1, y=0.12)
+    return png(axes)
+
+
+def _career(tour: Tour, id_: str) -> pl.DataFrame:
     return tour.edition.table("careers").filter(id=id_)
 
 

@@ -71,9 +71,9 @@ def player_ratings(
 @graph.model
 def champion(features: Frame, league: str, as_of: date, tracker: Tracker, champion_settings: settings.Fitting) -> Fit:
     """The weights of the features, fitted on earlier seasons."""
-    from tennis_assets.champion import report, train
+    from tennis_assets.champion import TRAINED_ON, report, train
 
-    earlier = features.drop("listing").filter(pl.col("season") < as_of.year)  # row numbers shift as files grow
+    earlier = features.select(TRAINED_ON).filter(pl.col("season") < as_of.year)
     fit, describe = partial(train, fitting=champion_settings), partial(report, table=earlier, fitting=champion_settings)
     return tracker.fit("champion", league, fit, earlier, params=champion_settings, report=describe)
 

@@ -114,18 +114,18 @@ def elo_table(matches: pl.DataFrame, settings: Elo) -> pl.DataFrame:
     """`elo_ratings` with a row for each player in each match played."""
     past = settled(matches, _by_player, settings)
     line = past.resumed(matches)
-    rows = pl.concat([past.results, _by_player(line, settings)])
+    rows = pl.concat([past.results["elo"], _by_player(line, settings)["elo"]])
     played = matches.select("listing", "event", date="known_on").filter(matches["finish"] != "walkover")
     players = profiles(line.players).select("id", "name")[rows["number"]]
     return rows.with_columns(*players, *played[np.arange(rows.height) // 2], won=pl.int_range(pl.len()) % 2 == 0)
 
 
-def _by_player(line: Timeline, settings: Elo) -> pl.DataFrame:
+def _by_player(line: Timeline, settings: Elo) -> dict[str, pl.DataFrame]:
     played = line.played.repeat(2)
     ratings = {
         name: own.ravel()[played].astype(np.float32).round(1) for name, own in elo_ratings(line, settings).items()
     }
-    return pl.DataFrame({"number": line.who.ravel()[played].astype(np.uint32), **ratings})
+    return {"elo": pl.DataFrame({"number": line.who.ravel()[played].astype(np.uint32), **ratings})}
 
 
 def plain_elo(line: Timeline, counted: np.ndarray) -> np.ndarray:

@@ -64,7 +64,7 @@ class Ledger:
         kept = last[:0]
         if carry.closing is not None:
             lately = every["counts"] & (every["day"] >= day.max(initial=0) - recall - DISORDER_DAYS) & (recall > 0)
-            kept = np.unique(np.concatenate([last[last >= 0], links[lately & (links >= 0)]]))
+            kept = np.flatnonzero(np.bincount(np.concatenate([last[last >= 0], links[lately & (links >= 0)]])))
             carry.closing.update({f"{name} {part}": values[kept] for part, values in every.items()})
         return cls(name, carry, links, every["day"], start, kept)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
 from tennis_assets.ratings.conditions import Conditions
 from tennis_assets.ratings.serve import Serving, serving
@@ -19,10 +20,6 @@ POINTS = LOG_ODDS * 400 / np.log(10)
 
 def in_points(strengths: np.ndarray) -> np.ndarray:
     return 1500 + POINTS * strengths
-
-
-def logistic(log_odds: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
 class Surprises(NamedTuple):
@@ -55,9 +52,9 @@ class Run:
     def surprises(self) -> Surprises:
         line, settings = self.line, self.settings.features
         gap = self.strength.total - self.strength.total[:, ::-1]
-        expected = logistic(LOG_ODDS * gap * self.conditions.length)
+        expected = expit(LOG_ODDS * gap * self.conditions.length)
         total = line.games.sum(axis=1, keepdims=True)
-        in_games = (line.games / np.maximum(total, 1) - logistic(settings.game_slope * gap)) * (total > 0)
+        in_games = (line.games / np.maximum(total, 1) - expit(settings.game_slope * gap)) * (total > 0)
         parts = line.won - expected, settings.game_weight * in_games, expected * (1 - expected)
         return Surprises(*(line.completed * part for part in parts))
 

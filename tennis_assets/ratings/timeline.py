@@ -26,6 +26,8 @@ from tennis_assets.sides import SIDES, numbers
 
 c = pl.col
 
+Work = Callable[..., dict[str, pl.DataFrame]]
+MATCHES_AT_ONCE = 350_000  # which bounds the memory that a long history takes
 USUAL_AGE = 23.0
 OPEN_FOR = timedelta(weeks=5)  # after a year's end, while its last results come in
 FURTHEST_FIXTURE = timedelta(days=5)  # after the probes' day; players will have played again before a later one
@@ -121,7 +123,7 @@ class Settled(NamedTuple):
     """The matches of finished seasons, worked through."""
 
     length: int
-    results: Any
+    results: dict[str, pl.DataFrame]
     players: pl.DataFrame
     closing: dict[str, np.ndarray]
 
@@ -131,16 +133,21 @@ class Settled(NamedTuple):
         return Timeline(rest, roster(rest, self.players), Carry(self.closing))
 
 
-def settled(matches: pl.DataFrame, work: Callable[..., Any], *arguments: Any) -> Settled:
+def settled(matches: pl.DataFrame, work: Work, *arguments: Any) -> Settled:
     """`work(timeline, *arguments)` on the finished seasons, which a later run finds done."""
     late = pl.max_horizontal("known_on", "detailed_on").dt.year() >= (c("known_on").max() - OPEN_FOR).dt.year()
     return remembered(_settle, matches[: matches.select(late.arg_max()).item()].drop(UNREAD), work, *arguments)
 
 
-def _settle(matches: pl.DataFrame, work: Callable[..., Any], *arguments: Any) -> Settled:
+def _settle(matches: pl.DataFrame, work: Work, *arguments: Any) -> Settled:
+    players, parts = roster(matches), []
     closing: dict[str, np.ndarray] = {}
-    line = Timeline(matches, roster(matches), Carry(closing=closing))
-    return Settled(matches.height, work(line, *arguments), line.players, closing)
+    for start in range(0, max(matches.height, 1), MATCHES_AT_ONCE):
+        opening, closing = closing, {}
+        line = Timeline(matches.slice(start, MATCHES_AT_ONCE), players, Carry(opening, closing))
+        parts.append(work(line, *arguments))
+    results = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
+    return Settled(matches.height, results, players, closing)
 
 
 def with_probes(line: Timeline, league: str, ids: pl.Series, day: date, fixtures: pl.DataFrame | None) -> Timeline:

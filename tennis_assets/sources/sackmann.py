@@ -33,6 +33,7 @@ TENNISMYLIFE_PLAYERS = Layout(
     "TennisMyLife players", dict.fromkeys(("id", "player", "atpname"), pl.String), reference=True
 )
 
+FILES_AT_ONCE = 8  # rows as read take several times the memory of the result
 LEVELS = {
     "G": "slam",
     **dict.fromkeys(("M", "PM", "T1", "1000", "F"), "masters"),
@@ -45,7 +46,9 @@ LEVELS = {
 
 
 def read_sackmann(source_files: pl.DataFrame) -> pl.DataFrame:
-    return _games(read_all(source_files, SACKMANN), "sackmann", "", TOUR_IN_PATH)
+    files = source_files.filter(layout=SACKMANN.name)
+    batches = list(files.iter_slices(FILES_AT_ONCE)) or [files]
+    return pl.concat(_games(read_all(batch, SACKMANN), "sackmann", "", TOUR_IN_PATH) for batch in batches)
 
 
 def read_tennismylife(source_files: pl.DataFrame) -> pl.DataFrame:

@@ -100,7 +100,9 @@ def test_going_on_from_finished_seasons_is_as_one_pass_through_all(matches, monk
     )
     as_of = matches["known_on"].max() + timedelta(days=1)
     assert 0 < Standings(matches, as_of, Settings()).past.length < matches.height
-    resumed = rated(matches, as_of)
+    with monkeypatch.context() as patch:
+        patch.setattr(timeline, "MATCHES_AT_ONCE", 1700)
+        resumed = rated(matches, as_of)
     monkeypatch.setattr(timeline, "OPEN_FOR", timedelta(days=9999))
     for carried, whole in zip(resumed, rated(matches, as_of), strict=True):
         assert_frame_equal(carried, whole, rel_tol=1e-4, abs_tol=2e-3)
