@@ -35,7 +35,7 @@ MATCHUP = pl.format("{} at {}", pl.col("away_team").fill_null("?"), pl.col("home
 
 def split(rows: pl.DataFrame, faults: Iterable[Fault], item: str | pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows kept, in order, and those set aside. Each test sees only the rows that the earlier ones left."""
-    aside = []
+    aside: list[pl.DataFrame] = []
     for test, reason, loses_result in faults:
         faulty = rows.with_columns(faulty=test)["faulty"].fill_null(False)
         if faulty.any() or not aside:  # the first gives the result its columns
