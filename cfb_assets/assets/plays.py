@@ -81,7 +81,7 @@ def win_gam(
     def report(model: WinProbabilityGam) -> Report:
         from cfb_assets.plays.validation import sample, win_report
 
-        return win_report(sample(snaps), model.predict(sample(snaps)))
+        return win_report(sample(snaps), model.predict(sample(snaps)), endings=False)
 
     return _fit(tracker, "win_gam", train, snaps, report, gam_settings)
 

@@ -20,7 +20,8 @@ YARDS = "Yards to the opponent's end zone"
 def calibration_panels(title: str, panels: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> bytes:
     rows = -(-len(panels) // 4)
     height = 0.7 + 2.8 * rows
-    canvas = _fixed(title, (11, height), left=0.07, right=0.98, top=1 - 0.7 / height, bottom=0.6 / height, hspace=0.3)
+    margins = {"left": 0.08, "right": 0.98, "top": 1 - 0.7 / height, "bottom": 0.6 / height}
+    canvas = _fixed(title, (11, height), hspace=0.3, wspace=0.3, **margins)
     for place, (name, forecasts) in enumerate(panels.items(), start=1):
         axes = canvas.add_subplot(rows, 4, place, xticks=TICKS, yticks=TICKS)
         axes.set_title(name, y=1)
@@ -44,7 +45,7 @@ def points_by_field_position(snaps: pl.DataFrame, p: np.ndarray) -> bytes:
 
 
 def next_score_by_down(snaps: pl.DataFrame, p: np.ndarray) -> bytes:
-    canvas = _fixed("Next-score probabilities by down", (11, 4), left=0.04, right=0.82, top=0.82, bottom=0.15)
+    canvas = _fixed("Next-score probabilities by down", (11, 4), left=0.05, right=0.82, top=0.82, bottom=0.15)
     valued = _by_spot(snaps.hstack(pl.DataFrame(p, OUTCOMES, orient="row")))
     for axes, (down, name) in zip(canvas.subplots(1, 4, sharey=True), DOWNS.items(), strict=True):
         lines = valued.filter(down=down).group_by("spot").agg(c("yards_to_goal", *OUTCOMES).mean()).sort("spot")

@@ -57,11 +57,11 @@ class PriorSettings:
 @dataclass(frozen=True)
 class NetworkSettings:
     hidden: tuple[int, int] = setting((40, 24), "The units in each hidden layer.", 1, 512)
-    passes: int = setting(7, "Passes over the training snaps.", 1, 500)
+    passes: int = setting(16, "Passes over the training snaps.", 1, 500)
     steps: tuple[int, int] = setting(
-        (600, 5000), "The steps of training besides those passes, and the most in all.", 1, 1_000_000
+        (600, 10_000), "The steps of training besides those passes, and the most in all.", 1, 1_000_000
     )
-    rate: float = setting(0.025, "Adam's highest learning rate.", 0.0001, 0.1)
+    rate: float = setting(0.015, "Adam's highest learning rate.", 0.0001, 0.1)
     shrinkage: float = setting(70, "The precision of a normal prior on the weights.", 0, 10_000)
     ordering: float = setting(5, "The penalty for valuing the worse of two states more.", 0, 100)
 
@@ -85,9 +85,7 @@ class EndgameSettings:
 @dataclass(frozen=True)
 class InGameSettings:
     next_score: NetworkSettings = NetworkSettings()
-    wins: NetworkSettings = NetworkSettings(
-        hidden=(32, 16), passes=4, steps=(300, 2000), rate=0.015, shrinkage=3, ordering=3
-    )
+    wins: NetworkSettings = NetworkSettings(hidden=(32, 16), passes=4, steps=(300, 2000), shrinkage=3, ordering=3)
     least_gains: tuple[float, float, float] = setting(
         (0.03, 0.1, 0.008), "The least that two yards, a down and a yard less to go add to expected points.", 0, 1
     )

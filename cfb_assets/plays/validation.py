@@ -98,16 +98,17 @@ def win_scores(snaps: pl.DataFrame, p: np.ndarray) -> dict[str, float]:
     return {"plays": len(p), "log_loss": log_loss(p, won), "calibration_error": float(error), **means}
 
 
-def win_report(snaps: pl.DataFrame, p: np.ndarray) -> Report:
+def win_report(snaps: pl.DataFrame, p: np.ndarray, endings: bool = True) -> Report:
+    """A `sample` has too few `endings` to draw."""
     won = snaps["offense_won"].to_numpy()
-    ends = {f"Close, {name}": (p[rows], won[rows]) for name, rows in _ends(snaps, CLOSE).items()}
+    ends = {f"Close, {name}": (p[rows], won[rows]) for name, rows in _ends(snaps, CLOSE).items() if endings}
     panels = charts.calibration_panels("Win-probability calibration", _by_quarter(snaps, p) | ends)
     return Report(win_scores(snaps, p), {"calibration_by_quarter": panels})
 
 
 def champions_report(plays: pl.DataFrame, models: PlayModels) -> Report:
     snaps, kicking = sample(snaps_of(plays)), models.kicking
-    wins = win_report(snaps, models.win_probability(States.of(snaps)))
+    wins = win_report(snaps, models.win_probability(States.of(snaps)), endings=False)
     metrics = {f"win_{name}": value for name, value in wins.metrics.items()} | {"try_points": kicking.try_points}
     plots = {**wins.plots, "field_goals": charts.field_goal_curve(plays, kicking)}
     return fit_report(snaps, models.next_score) | Report(metrics, plots)
