@@ -40,7 +40,8 @@ def endgame_losses(known_plays: pl.DataFrame, valued_games: pl.DataFrame, throug
 
 def win_losses(known_plays: pl.DataFrame, valued_games: pl.DataFrame, through: int) -> Losses:
     """The same by the logistic model, on every snap. The next-score network is trained once, and then held still."""
-    snaps, trained = snaps_of(_development_plays(known_plays, valued_games, through)), []
+    snaps = snaps_of(_development_plays(known_plays, valued_games, through))
+    trained: list[NextScore] = []
 
     def each_game(settings: Any) -> np.ndarray:
         if not trained:

@@ -1,7 +1,5 @@
 """Down, distance, spot and gain, checked against a play's own words and the plays around it."""
 
-from typing import Final
-
 import polars as pl
 
 from cfb_assets.plays.cleaning.sequence import GAME_HALF, KICKOFF, LONGEST_PENALTY
@@ -11,7 +9,6 @@ from cfb_assets.plays.models.state import TOUCHBACK
 c = pl.col
 KICKOFF_SPOT, DEEPEST_KICKOFF = 65, 85
 LONGEST_GOAL_TO_GO, LONGEST_DISTANCE = 30, 59
-_WAYS: Final = ((1, "forward"), (-1, "backward"))
 
 
 def repair_field(plays: pl.DataFrame) -> pl.DataFrame:
@@ -82,12 +79,8 @@ def _unmirrored(plays: pl.DataFrame) -> pl.DataFrame:
     origin = c("vouched") + so_far
     # Within the possession. A window would say so more simply, but far more slowly.
     source = pl.when(c("vouched").is_not_null()).then("possession")
-    before, after = (
-        pl.when(source.shift(step).fill_null(strategy=way) == c("possession")).then(
-            origin.shift(step).fill_null(strategy=way) - so_far
-        )
-        for step, way in _WAYS
-    )
+    before = pl.when(source.shift(1).forward_fill() == c("possession")).then(origin.shift(1).forward_fill())
+    after = pl.when(source.shift(-1).backward_fill() == c("possession")).then(origin.shift(-1).backward_fill())
     own, mirrored = fits(spot), fits(100 - spot)
     mirror_gains = strays(spot) - strays(100 - spot)
     flip = (
@@ -103,7 +96,7 @@ def _unmirrored(plays: pl.DataFrame) -> pl.DataFrame:
             possession=pl.struct(GAME_HALF, "offense_is_home", KICKOFF).rle_id(),
         )
         .with_columns(vouched=pl.when(own != mirrored).then(pl.when(own).then(spot).otherwise(100 - spot)))
-        .with_columns(came_from=before, went_to=after)
+        .with_columns(came_from=before - so_far, went_to=after - so_far)
         .with_columns(yards_to_goal=pl.when(flip & ~KICKOFF).then(100 - spot).otherwise(spot))
         .select(plays.columns)
         .collect()
