@@ -21,6 +21,7 @@ SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # for DuckDB 1.x clients
     "memory_limit": "700MB",  # or it would keep a second copy of every table
 }
+PARTS_AT_ONCE = 30
 Incoming = Mapping[str, tuple[Table, Collection[str]]]
 """By name, a table and the leagues whose earlier rows stay in place of its own."""
 
@@ -114,16 +115,18 @@ def _replace_parts(db: "DuckDBPyConnection", name: str, table: Table, held: list
     if len(kept) < max(len(wanted) / 2, 2):
         kept = []
     new = [part for part in wanted.values() if [part.name, part.rows] not in kept]
-    _register(db, pl.concat([table.part(part) for part in new] or [table.part(table.stamp.parts[0]).clear()]))
-    if kept:
-        place = 0
-        for part, rows in held:
-            if part in wanted:
-                place += rows
-            else:
-                stale = f"select rowid from {name} order by rowid limit {rows} offset {place}"
-                db.execute(f"delete from {name} where rowid in ({stale})")
-    db.execute(f"insert into {name} from incoming" if kept else f"create or replace table {name} as from incoming")
+    place = 0
+    for part, rows in held if kept else ():
+        if part in wanted:
+            place += rows
+        else:
+            stale = f"select rowid from {name} order by rowid limit {rows} offset {place}"
+            db.execute(f"delete from {name} where rowid in ({stale})")
+    for start in range(0, len(new), PARTS_AT_ONCE):
+        _register(db, pl.concat(map(table.part, new[start : start + PARTS_AT_ONCE])))
+        db.execute(
+            (f"insert into {name}" if kept or start else f"create or replace table {name} as") + " from incoming"
+        )
     parts = [*kept, *([part.name, part.rows] for part in new)]
     return {"parts": parts, "rows": sum(part.rows for part in wanted.values())}
 

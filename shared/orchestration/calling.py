@@ -30,7 +30,7 @@ def call(
     for league, arguments in _calls(step, sport, tables, last_week):
         result = step.function(**provided, **arguments)
         for name, made in _by_name(step, result).items():
-            parts[name].append(_conformed(name, step.tables[name], made, league))
+            parts[name].append(_conformed(name, step.tables[name], made, league).rechunk())
     if "rankings" in parts:
         parts["rankings"] = [moved_since(part, last_week) for part in parts["rankings"]]
     return {
@@ -43,14 +43,15 @@ def validated(name: str, schema: type[dy.Schema], frame: pl.DataFrame) -> pl.Dat
     if not schema.is_valid(frame):
         failures = schema.filter(frame).failure
         raise BrokenSchemaError(name, f"{failures.counts()}, as in {failures.invalid().row(0, named=True)}")
-    return frame.rechunk()
+    return frame
 
 
 def _calls(
     step: Step, sport: Sport, tables: Mapping[str, Any], last_week: Mapping[str, Edition]
 ) -> Iterator[tuple[str | None, dict[str, Any]]]:
     if not step.per_league:
-        yield sport.leagues[0].name if len(sport.leagues) == 1 else None, dict(tables)
+        arguments = {name: _own_rows(table, None) for name, table in tables.items()}
+        yield sport.leagues[0].name if len(sport.leagues) == 1 else None, arguments
         return
     dated = "edition_dates" in tables
     dates = tables["edition_dates"].select("league", "as_of").rows() if dated else []
@@ -60,9 +61,15 @@ def _calls(
         yield league, {name: arguments[name] for name in (*step.parameters, *step.more_inputs) if name in arguments}
 
 
-def _own_rows(table: Any, league: str) -> Any:
-    mixed = isinstance(table, pl.DataFrame) and "league" in table and not table["league"].eq_missing(league).all()
-    return table.filter(pl.col("league").is_null() | (pl.col("league") == league)) if mixed else table
+def _own_rows(table: Any, league: str | None) -> Any:
+    """In one chunk, as the last digits of a sum depend on how its rows are split."""
+    if not isinstance(table, pl.DataFrame):
+        return table
+    if league and "league" in table:
+        own = (table["league"].is_null() | (table["league"] == league)).arg_true()
+        together = len(own) and own[-1] - own[0] + 1 == len(own)
+        table = table.slice(own[0], len(own)) if together else table[own]  # a slice copies nothing
+    return table.rechunk()
 
 
 def _by_name(step: Step, result: Any) -> Mapping[str, Any]:

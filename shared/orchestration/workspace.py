@@ -28,7 +28,7 @@ from shared.publishing.editions import Edition, current_date, is_present
 from shared.publishing.release import week_before
 from shared.sport import Sport
 
-FEW_PARTS = 16
+LARGE, HUGE = 16, 100  # parts
 PREVIEW_ROWS = 8
 RUNS_SHOWN = 30
 PLOTS_SHOWN = 4
@@ -72,7 +72,7 @@ class Workspace:
     @property
     def dates(self) -> dict[str, date]:
         table = self.tables.get("edition_dates")
-        return dict(table.read().select("league", "as_of").rows()) if table else {}
+        return {row["league"]: row["as_of"] for row in table.read().to_dicts()} if table else {}
 
     @property
     def present(self) -> bool:
@@ -132,11 +132,11 @@ class Workspace:
         self.let_go()
 
     def let_go(self, of_all: bool = False) -> None:
-        """Of the rows of large, stored tables that no step to come reads, since a run's would fill the memory."""
+        """Of stored tables' rows, which would fill the memory: huge ones, and large ones that no step awaits."""
         coming = (step for step in self.steps if step.group != "backtest" and not self.made >= step.tables.keys())
         needed = {name for step in coming for name in step.inputs}
         for name, table in self.tables.items():
-            if table.written and (of_all or (name not in needed and len(table.stamp.parts) > FEW_PARTS)):
+            if table.written and (of_all or len(table.stamp.parts) > (HUGE if name in needed else LARGE)):
                 table.frame = None
 
     def up_to_date(self) -> set[str]:

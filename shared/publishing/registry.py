@@ -22,11 +22,13 @@ class PackedEdition(Edition):
     """An edition as a model. It holds its tables, and prices games as every look-up does."""
 
     sport: Sport | None = None
-    tables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    tables: Mapping[str, bytes] = field(default_factory=dict)
+    """As Parquet."""
 
     @classmethod
     def of(cls, edition: Edition, sport: Sport, tables: list[str]) -> "PackedEdition":
-        packed = cls(edition.folder, False, sport, {name: edition.table(name) for name in tables if edition.has(name)})
+        files = {name: (edition.folder / f"{name}.parquet").read_bytes() for name in tables if edition.has(name)}
+        packed = cls(edition.folder, False, sport, files)
         _ = packed.manifest  # read now, while the folder is at hand
         return packed
 
@@ -36,7 +38,7 @@ class PackedEdition(Edition):
     def table(self, name: str) -> pl.DataFrame:
         if name not in self.tables:
             raise PressboxError(f"The model of {self.label} has no {name.replace('_', ' ')}.")
-        return self.tables[name]
+        return pl.read_parquet(self.tables[name])
 
     def predict(self, games: pl.DataFrame) -> np.ndarray:
         """The home side's chance, from the columns that `pressbox odds` takes: `home`, `away`, and so on."""
