@@ -83,6 +83,15 @@ def test_the_lineage_reads_forward_group_by_group(sport):
     assert not [(step.name, name) for step in steps for name in step.inputs if stage[name] > GROUPS.index(step.group)]
 
 
+@pytest.mark.parametrize("sport", SPORTS)
+def test_the_lineage_has_few_edges_and_loses_no_ancestor(graph, sport):
+    steps = all_steps(find_sport(sport).module("assets").graph)
+    for step in (step for step in steps if not step.after):
+        assert set(step.inputs) <= ancestors(graph, sport, next(iter(step.tables))), step.name
+    nodes = [node for node in graph.asset_nodes if node.key.path[0] == sport]
+    assert sum(len(node.parent_keys) for node in nodes) < 2.2 * len(nodes)
+
+
 def test_the_data_dictionary_is_current():
     script = runpy.run_path(str(ROOT / "docs" / "data_dictionary.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["dictionary"](), "run python docs/data_dictionary.py"
