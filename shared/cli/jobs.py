@@ -19,7 +19,7 @@ from shared.cli.options import DataOption, HomeOption, SetOption, date_option
 from shared.cli.output import show
 from shared.cli.processes import side_by_side
 from shared.home import Home
-from shared.sport import find_league
+from shared.sport import Sport, find_league
 
 if TYPE_CHECKING:
     from shared.orchestration.outcome import Outcome
@@ -113,12 +113,19 @@ def _report(home: Home, outcome: "Outcome") -> None:
         show_scoreboard(outcome.tables["scoreboard"])
 
 
+def _input_bytes(home: Home, sport: Sport) -> int:
+    """The sports with most to read take longest, and so are begun first."""
+    folders = sport.folder(home), home / "downloads" / sport.name
+    return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
+
+
 def _for_each(home: Home, names: list[str] | None, work: runs.Work) -> bool:
     """Work on the sports side by side, each in a process that cannot take the others down. True if any failed."""
     sports = runs.sports_named(home, names)
+    outcomes = side_by_side(partial(work, home), sorted(sports, key=partial(_input_bytes, home), reverse=True))
     errors, news = [], False
-    for sport, outcome in zip(sports, side_by_side(partial(work, home), sports), strict=True):
-        if isinstance(outcome, Exception):
+    for sport in sports:
+        if isinstance(outcome := outcomes[sport.name], Exception):
             errors.append(f"{sport.name}: {outcome}")
         else:
             _report(home, outcome)

@@ -18,15 +18,15 @@ from shared.sport import Sport
 Result = TypeVar("Result")
 
 
-def side_by_side(work: Callable[[Sport], Result], sports: Sequence[Sport]) -> list[Result | Exception]:
-    """Each sport's result, or the error that stopped it."""
+def side_by_side(work: Callable[[Sport], Result], sports: Sequence[Sport]) -> dict[str, Result | Exception]:
+    """Each sport's result, or the error that stopped it. They are begun in the order given."""
     if len(sports) == 1:
         try:
-            return [work(sports[0])]
+            return {sports[0].name: work(sports[0])}
         except KeyboardInterrupt:  # Dagster takes the signal for as long as it runs
             leave_quietly()
 
-    waiting = iter(sorted(sports, key=lambda sport: -len(sport.leagues)))  # the long ones first
+    waiting = iter(sports)
     results: dict[str, Result | Exception] = {}
 
     def serve(_: int) -> None:
@@ -43,7 +43,7 @@ def side_by_side(work: Callable[[Sport], Result], sports: Sequence[Sport]) -> li
     workers = min(int(os.environ.get("PRESSBOX_WORKERS", 0)) or os.cpu_count() or 1, len(sports))
     with ThreadPoolExecutor(workers) as threads:
         list(threads.map(serve, range(workers)))
-    return [results[sport.name] for sport in sports]
+    return results
 
 
 def spare_the_collector() -> None:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # for DuckDB 1.x clients
-    "memory_limit": "700MB",  # or it would keep a second copy of every table
+    "memory_limit": "300MB",  # or it would keep a second copy of every table
 }
-PARTS_AT_ONCE = 30
+PARTS_AT_ONCE = 15
 Incoming = Mapping[str, tuple[Table, Collection[str]]]
 """By name, a table and the leagues whose earlier rows stay in place of its own."""
 
