@@ -64,12 +64,15 @@ class Table:
         return self.path.parent / "parts" / f"{part.name}.parquet"
 
     def write(self) -> None:
+        self.write_parts()
+        atomic.write_bytes(self.path, json.dumps(asdict(self.stamp)).encode())
+        self.written = True
+
+    def write_parts(self) -> None:
         for part in self.stamp.parts:
             if not _is_whole(self.file(part)):
                 with atomic.replacing(self.file(part)) as scratch:
                     self.part(part).write_parquet(scratch, compression_level=1, statistics=False)
-        atomic.write_bytes(self.path, json.dumps(asdict(self.stamp)).encode())
-        self.written = True
 
 
 def in_parts(frame: pl.DataFrame) -> list[Part]:

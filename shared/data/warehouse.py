@@ -1,17 +1,17 @@
 """The public warehouse. A copy is changed and then takes its place, so that no reader is ever in the way."""
 
+import glob
 import json
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import polars as pl
 from filelock import FileLock
 
 from shared import atomic
-from shared.data.build import Table, stored_table
+from shared.data.build import Part, Table, stored_table
 from shared.home import Home
 
 if TYPE_CHECKING:
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # for DuckDB 1.x clients
     "memory_limit": "300MB",  # or it would keep a second copy of every table
+    "threads": 1,  # more are no quicker, and leave row groups half full
 }
-PARTS_AT_ONCE = 15
+INCOMING = "select columns(lambda name: name != 'fit') from read_parquet($files, hive_partitioning = false)"
 Incoming = Mapping[str, tuple[Table, Collection[str]]]
 """By name, a table and the leagues whose earlier rows stay in place of its own."""
 
@@ -98,7 +99,7 @@ def _fill(
         del now[name]
     for name, (table, staying) in incoming.items():
         db.execute(f'create schema if not exists "{name.partition(".")[0]}"')
-        if staying and "league" in table.read():
+        if staying and "league" in table.part(table.stamp.parts[0]):
             entry = _replace_leagues(db, _quoted(name), table, staying, exists=name in now)
         else:
             entry = _replace_parts(db, _quoted(name), table, now.get(name, {}).get("parts", []))
@@ -122,26 +123,25 @@ def _replace_parts(db: "DuckDBPyConnection", name: str, table: Table, held: list
         else:
             stale = f"select rowid from {name} order by rowid limit {rows} offset {place}"
             db.execute(f"delete from {name} where rowid in ({stale})")
-    for start in range(0, len(new), PARTS_AT_ONCE):
-        _register(db, pl.concat(map(table.part, new[start : start + PARTS_AT_ONCE])))
-        db.execute(
-            (f"insert into {name}" if kept or start else f"create or replace table {name} as") + " from incoming"
-        )
+    if new:
+        into = f"insert into {name}" if kept else f"create or replace table {name} as"
+        db.execute(f"{into} {INCOMING}", {"files": _files(table, new)})
     parts = [*kept, *([part.name, part.rows] for part in new)]
     return {"parts": parts, "rows": sum(part.rows for part in wanted.values())}
 
 
 def _replace_leagues(db: "DuckDBPyConnection", name: str, table: Table, staying: Collection[str], exists: bool) -> dict:
-    _register(db, table.read())
-    rows = "from incoming where league not in $staying"
+    rows = f"{INCOMING} where league not in $staying"
     if exists and "league" in db.sql(f"from {name}").columns:
         rows = f"({rows}) union all by name (from {name} where league in $staying)"
-    db.execute(f"create or replace table {name} as {rows}", {"staying": list(staying)})
+    files = _files(table, table.stamp.parts)
+    db.execute(f"create or replace table {name} as {rows}", {"files": files, "staying": list(staying)})
     return {"rows": db.sql(f"select count(*) from {name}").fetchall()[0][0]}
 
 
-def _register(db: "DuckDBPyConnection", rows: pl.DataFrame) -> None:
-    db.register("incoming", rows.drop("fit", strict=False).to_arrow())
+def _files(table: Table, parts: Sequence[Part]) -> list[str]:
+    table.write_parts()  # a past date's are not stored
+    return [glob.escape(str(table.file(part))) for part in parts]
 
 
 def _quoted(name: str) -> str:
