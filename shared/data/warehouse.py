@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
@@ -23,6 +24,7 @@ SETTINGS: dict[str, Any] = {
     "threads": 1,  # more are no quicker, and leave row groups half full
 }
 INCOMING = "select columns(lambda name: name != 'fit') from read_parquet($files, hive_partitioning = false)"
+LISTING = "select schema_name || '.' || table_name, estimated_size from duckdb_tables()"
 Incoming = Mapping[str, tuple[Table, Collection[str]]]
 """By name, a table and the leagues whose earlier rows stay in place of its own."""
 
@@ -39,12 +41,19 @@ def update_warehouse(home: Home, sport: str, tables: Incoming, declared: Collect
         incoming = {f"{sport}.{name}": one for name, one in tables.items()}
         if as_left := noted["file"] == _signature(home):
             incoming = {name: one for name, one in incoming.items() if held.get(name, {}).get("made") != _made(*one)}
-        else:  # it is new, damaged or written to
-            incoming = _restorable(home, held) | incoming
-            held = {}
+        else:  # it is new, damaged or written to, and is built afresh
+            incoming, held = _restorable(home, held) | incoming, {}
         if incoming or not as_left:
+            import duckdb
+
             with atomic.replacing(home.warehouse, scratch=home / "build" / "next.duckdb") as copy:
-                with _open_copy(home.warehouse, copy) as db:
+                for leftover in (copy, _log(copy)):
+                    leftover.unlink(missing_ok=True)
+                if as_left:
+                    shutil.copyfile(home.warehouse, copy)
+                with duckdb.connect(copy, config=SETTINGS) as db:
+                    if not as_left and home.warehouse.exists():
+                        _salvage(db, home, but=[name for name, (_, staying) in incoming.items() if not staying])
                     held = _fill(db, sport, incoming, held, declared)
                 _log(home.warehouse).unlink(missing_ok=True)  # it belongs to the file being replaced
             atomic.write_bytes(ledger, json.dumps({"file": _signature(home), "tables": held}).encode())
@@ -66,39 +75,46 @@ def _made(table: Table, staying: Collection[str]) -> list[str]:
 
 def _restorable(home: Home, held: Mapping[str, dict]) -> dict[str, tuple[Table, Collection[str]]]:
     """Every sport's working tables that are still what was put in."""
-    found = {}
+    found: dict[str, tuple[Table, Collection[str]]] = {}
     for name, noted in held.items():
         sport, _, own = name.partition(".")
         table, (version, *staying) = stored_table(home / "build" / sport, own), noted.get("made", [None])
         if table and table.stamp.version == version:
             found[name] = table, staying
-    return dict(found)
+    return found
 
 
-def _open_copy(warehouse: Path, copy: Path) -> "DuckDBPyConnection":
+def _salvage(db: "DuckDBPyConnection", home: Home, but: Collection[str]) -> None:
+    """Whichever tables can still be read, since a blocked league's and an older release's are only there."""
     import duckdb
 
-    _log(copy).unlink(missing_ok=True)
-    with suppress(FileNotFoundError, duckdb.Error):
-        shutil.copyfile(warehouse, copy)
-        return duckdb.connect(copy, config=SETTINGS)
-    copy.unlink(missing_ok=True)
-    return duckdb.connect(copy, config=SETTINGS)
+    with TemporaryDirectory(dir=home / "build") as folder:
+        copy = shutil.copy(home.warehouse, folder)  # the file itself may be locked
+        with suppress(duckdb.Error):
+            db.execute(f"attach {duckdb.ConstantExpression(str(copy))} as old (read_only)")
+            for name, _ in db.sql(f"{LISTING} where database_name = 'old' and schema_name != 'main'").fetchall():
+                if name not in but:
+                    with suppress(duckdb.Error):
+                        _make_schema(db, name)
+                        db.execute(f"create table {_quoted(name)} as from old.{_quoted(name)}")
+            db.execute("detach old")
+
+
+def _make_schema(db: "DuckDBPyConnection", table: str) -> None:
+    db.execute(f'create schema if not exists "{table.partition(".")[0]}"')
 
 
 def _fill(
     db: "DuckDBPyConnection", sport: str, incoming: Incoming, held: Mapping[str, dict], declared: Collection[str]
 ) -> dict[str, dict]:
     """Returns what the warehouse then holds of each table."""
-    db.execute("drop table if exists table_versions")  # the first release's ledger
-    listing = "select schema_name || '.' || table_name, estimated_size from duckdb_tables()"
-    now = {name: held.get(name, {"rows": rows}) for name, rows in db.sql(listing).fetchall()}
+    now = {name: held.get(name, {"rows": rows}) for name, rows in db.sql(LISTING).fetchall()}
     db.begin()
     for name in [name for name in now if name.startswith(f"{sport}.") and name.partition(".")[2] not in declared]:
         db.execute(f"drop table {_quoted(name)}")
         del now[name]
     for name, (table, staying) in incoming.items():
-        db.execute(f'create schema if not exists "{name.partition(".")[0]}"')
+        _make_schema(db, name)
         if staying and "league" in table.part(table.stamp.parts[0]):
             entry = _replace_leagues(db, _quoted(name), table, staying, exists=name in now)
         else:

@@ -34,8 +34,7 @@ def run(
         settled = workspace.settled() if seen and not (workspace.trial or request.rebuild) else set()
         settled = {name for name in settled if seen.get(name) == workspace.tables[name].stamp.identity}
         if settled >= set(tables) and not (due or request.accept_changes):
-            for name in tables:  # some steps still look at files, which may be gone or spoiled
-                workspace.table(name)
+            workspace.make(*tables)  # some steps still look at files, which may be gone or spoiled
             blocked = consequence(home, workspace.frame("health")) if "health" in tables else []
             return Outcome.of({name: workspace.tables[name] for name in tables}) | Outcome(errors=blocked)
 

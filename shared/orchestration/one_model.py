@@ -19,8 +19,7 @@ def backtest_one(home: Home, sport: Sport, model: str, changes: Mapping[str, Any
     with open_workspace(home, sport, changes, Request(rebuild=rebuild)) as workspace:
         if (step := workspace.makers.get("backtest")) is None:
             raise PressboxError(f"{sport.name} has no back-test.")
-        for name in step.inputs:
-            workspace.table(name)
+        workspace.make(*step.inputs)
         market = workspace.table("market") if "market" in workspace.makers else Market.create_empty()
         with only_model(model) as offered:
             rows = workspace.run(step, {})["backtest"].read()

@@ -7,8 +7,11 @@ from datetime import date
 from shared.errors import PressboxError
 from shared.orchestration.graph import INGEST
 from shared.orchestration.reporting_steps import fill_warehouse
+from shared.orchestration.standard_steps import job_tables
 from shared.orchestration.workspace import Workspace
 from shared.publishing.release import consequence
+
+REPORTS = ("record", "warehouse", "site")
 
 
 def replay(
@@ -18,7 +21,7 @@ def replay(
 
     If it is `followed` by a later edition, the working tables, the record, the warehouse and the site are left to that.
     """
-    workspace.table("outcomes")
+    workspace.make("outcomes")
     for day in (dates := sorted({*weeks, *days})):
         workspace.passing = followed or day not in (dates[-1], *weeks[-1:])
         workspace.request = replace(workspace.request, as_of=str(day), replay=True)
@@ -32,20 +35,17 @@ def replay(
                     _follow(workspace)
             if day in days:
                 workspace.daily = True
-                workspace.table("daily_forecasts")
+                workspace.make("daily_forecasts")
             yield from consequence(workspace.home, workspace.table("health"))
         except PressboxError as error:
             yield str(error)
     if "health" in workspace.made and not followed:
         workspace.current.clear()
-        for name in ("record", "warehouse", "site"):
-            workspace.table(name)
+        workspace.make(*REPORTS)
 
 
 def _follow(workspace: Workspace) -> None:
     """No later edition is published, so the warehouse takes this one, with the tables that no edition needs."""
-    for name, step in workspace.makers.items():
-        if step.group not in ("backtest", "warehouse") and name not in ("record", "daily_forecasts"):
-            workspace.table(name)
+    workspace.make(*(name for name in job_tables(workspace.steps)["publish"] if name not in REPORTS))
     if not workspace.trial:
         fill_warehouse(workspace)

@@ -102,13 +102,15 @@ class Workspace:
                 self.warn(warning)
         self.request = replace(self.request, download=False)
 
-    def table(self, name: str) -> Any:
-        """A table, brought up to date with all that is behind it. This is for work outside the asset graph."""
-        for needed in upstream(self.steps, name):
+    def make(self, *names: str) -> None:
+        """Bring tables up to date, with all that is behind them. This is for work outside the asset graph."""
+        for needed in upstream(self.steps, *names):
             if needed not in self.made:
-                step = self.makers[needed]
-                for made, table in self.run(step, {}).items():
+                for made, table in self.run(self.makers[needed], {}).items():
                     self.save(made, table)
+
+    def table(self, name: str) -> Any:
+        self.make(name)
         return self.load(name)
 
     def stored(self, name: str) -> Table:

@@ -209,7 +209,7 @@ def test_editions_are_published_where_the_warehouse_cannot_be_replaced(home, mon
         raise PermissionError
 
     os.utime(home / "warehouse.duckdb")
-    monkeypatch.setattr(warehouse, "shutil", SimpleNamespace(copyfile=refuse))
+    monkeypatch.setattr(warehouse, "shutil", SimpleNamespace(copy=refuse))
     assert materialize(home).success
     assert "was not replaced" in capsys.readouterr().err
     assert query(home, "from handball.rankings").height == len(TEAMS)

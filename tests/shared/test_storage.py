@@ -49,3 +49,19 @@ def test_the_warehouse_has_each_leagues_rows_in_order_after_any_change(tmp_path,
             rows = db.sql("from x.games").pl()
         assert {name: rows.filter(league=name)["value"].to_list() for name in values} == shown
         assert sizes == {"games": rows.height}
+
+
+def test_a_warehouse_damaged_within_gets_back_all_that_is_kept_elsewhere_or_can_be_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "ROWS_A_PART", 100_000)
+    home = Home(tmp_path / "Zoë's [1]")
+    large = league("a", np.random.default_rng(0).integers(2**60, size=300_000))
+    tables = {name: (store(home, name, rows), ()) for name, rows in (("large", large), ("small", league("a", [7])))}
+    update_warehouse(home, "x", tables, tables)
+    tables["small"][0].path.unlink()
+    with home.warehouse.open("rb+") as file:
+        file.seek(home.warehouse.stat().st_size // 2)
+        file.write(b"not what it was")
+    update_warehouse(home, "another sport", {}, [])
+    with duckdb.connect(home.warehouse, read_only=True) as db:
+        assert db.sql("from x.large").pl().equals(large)
+        assert db.sql("from x.small").fetchall() == [("a", 7)]
