@@ -150,7 +150,7 @@ def team_efficiency(
 def players(known_plays: pl.DataFrame, epa: pl.DataFrame, valued_games: pl.DataFrame) -> pl.DataFrame:
     """EPA, success and WPA for each season's passers, rushers and receivers."""
     return pl.concat(
-        remembered(player_seasons, plays, valued_games.filter(c("season") == plays["season"].first()))
+        remembered(player_seasons, plays, valued_games.filter(c("season").eq_missing(plays["season"].first())))
         for plays in training.by_season(_with_values(known_plays.select(PLAYER_COLUMNS), epa))
     )
 

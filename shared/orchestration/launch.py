@@ -6,6 +6,7 @@ with nothing new there is no run, nor even the import of Dagster.
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -45,7 +46,8 @@ def run(
         workspace.tables.clear()  # the run reads its own
         outcome, made = execute(home, sport, job, config, without=without, due=due)
         seen |= {name: table.stamp.identity for name, table in made.items()}
-        atomic.write_bytes(ledger, json.dumps(seen).encode())
+        with suppress(OSError):  # the next run then only shows Dagster more
+            atomic.write_bytes(ledger, json.dumps(seen).encode())
         return outcome
 
 
