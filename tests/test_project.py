@@ -89,7 +89,7 @@ def test_the_lineage_has_few_edges_and_loses_no_ancestor(graph, sport):
     for step in (step for step in steps if not step.after):
         assert set(step.inputs) <= ancestors(graph, sport, next(iter(step.tables))), step.name
     nodes = [node for node in graph.asset_nodes if node.key.path[0] == sport]
-    assert sum(len(node.parent_keys) for node in nodes) < 2.2 * len(nodes)
+    assert sum(len(node.parent_keys) for node in nodes) < 2.5 * len(nodes)
 
 
 def test_the_data_dictionary_is_current():

@@ -175,6 +175,9 @@ def upstream(steps: Sequence[Step], *tables: str) -> list[str]:
 
 def nearest_inputs(steps: Sequence[Step], step: Step) -> list[str]:
     """Those that are not behind another. A line from each of the rest would say nothing new, and hide the lineage."""
-    tables = set(step.inputs) - {"edition_dates"}  # the cut shows what it cuts, though the date comes from that too
-    behind = upstream(steps, *(name for one in steps if one.tables.keys() & tables for name in one.inputs))
+    inputs = {name: one.inputs for one in steps for name in one.tables}
+    behind: set[str] = set()
+    reached = set(step.inputs) - {"edition_dates"}  # the cut shows what it cuts, though the date comes from that too
+    while reached := {name for table in reached for name in inputs[table]} - behind:
+        behind |= reached
     return [name for name in step.inputs if name not in behind]
