@@ -9,7 +9,8 @@ from shared.data.tables import Market
 from shared.errors import PressboxError
 from shared.evaluation.walk_forward import only_model
 from shared.home import Home
-from shared.orchestration.workspace import Request, open_workspace
+from shared.orchestration.requests import Request
+from shared.orchestration.workspace import open_workspace
 from shared.publishing.backtests import score
 from shared.sport import Sport
 

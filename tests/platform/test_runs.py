@@ -18,7 +18,8 @@ from shared.home import Home, Source
 from shared.orchestration.assets import as_asset
 from shared.orchestration.graph import Graph
 from shared.orchestration.instance import open_instance
-from shared.orchestration.workspace import Request, open_workspace
+from shared.orchestration.requests import Request
+from shared.orchestration.workspace import open_workspace
 from shared.sport import find_sport
 from tests.platform.dagster_runs import QUIET, champion, definitions, materialize, recomputed, registry, the_present
 from tests.platform.handball import LAST_MONDAY, TEAMS, results, write_league
