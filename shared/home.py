@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -52,8 +53,8 @@ class Home:
     @classmethod
     def at(cls, path: Path | str | None = None, default: str = "pressbox-home") -> "Home":
         root = Path(path or os.environ.get("PRESSBOX_HOME") or Path.home() / default).expanduser().resolve()
-        if "?" in str(root):
-            raise PressboxError(f"Dagster and MLflow cannot keep databases under {root}. Choose a home without a '?'.")
+        if found := re.search(r"\?|%[\dA-Fa-f]{2}", str(root)):  # their addresses are URLs, with nothing escaped
+            raise PressboxError(f"Pressbox's databases cannot be under {root}. Choose a home without {found[0]!r}.")
         return cls(root)
 
     def __truediv__(self, name: str) -> Path:

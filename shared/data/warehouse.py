@@ -12,17 +12,19 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from shared import atomic
-from shared.data.build import Part, Table, stored_table
+from shared.data.build import ROWS_A_PART, Part, Table, stored_table
 from shared.home import Home
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 SETTINGS: dict[str, Any] = {
-    "storage_compatibility_version": "v1.4.0",  # for DuckDB 1.x clients
     "memory_limit": "300MB",  # or it would keep a second copy of every table
     "threads": 1,  # more are no quicker, and leave row groups half full
+    "fsync_mode": "none",  # the copy is synced once, when it is whole
 }
+OPTIONS = f"storage_version 'v1.4.0', row_group_size {ROWS_A_PART}, recovery_mode no_wal_writes"
+"""DuckDB 1.x clients can open it, a part that goes frees its room, and a copy needs no log."""
 INCOMING = "select columns(lambda name: name != 'fit') from read_parquet($files, hive_partitioning = false)"
 LISTING = "select schema_name || '.' || table_name, estimated_size from duckdb_tables()"
 Incoming = Mapping[str, tuple[Table, Collection[str]]]
@@ -51,7 +53,8 @@ def update_warehouse(home: Home, sport: str, tables: Incoming, declared: Collect
                     leftover.unlink(missing_ok=True)
                 if as_left:
                     shutil.copyfile(home.warehouse, copy)
-                with duckdb.connect(copy, config=SETTINGS) as db:
+                with duckdb.connect(config=SETTINGS | {"temp_directory": f"{copy}.tmp"}) as db:
+                    db.execute(f"attach {duckdb.ConstantExpression(str(copy))} as next ({OPTIONS}); use next")
                     if not as_left and home.warehouse.exists():
                         _salvage(db, home, but=[name for name, (_, staying) in incoming.items() if not staying])
                     held = _fill(db, sport, incoming, held, declared)
@@ -109,41 +112,48 @@ def _fill(
 ) -> dict[str, dict]:
     """Returns what the warehouse then holds of each table."""
     now = {name: held.get(name, {"rows": rows}) for name, rows in db.sql(LISTING).fetchall()}
-    db.begin()
     for name in [name for name in now if name.startswith(f"{sport}.") and name.partition(".")[2] not in declared]:
         db.execute(f"drop table {_quoted(name)}")
         del now[name]
+    kept = {}
+    for name, (table, staying) in incoming.items():
+        if not (staying and "league" in table.part(table.stamp.parts[0])):
+            kept[name] = _remove_stale_parts(db, _quoted(name), table, now.get(name, {}).get("parts", []))
+    db.execute("checkpoint")  # so that the new rows take the old ones' room
     for name, (table, staying) in incoming.items():
         _make_schema(db, name)
-        if staying and "league" in table.part(table.stamp.parts[0]):
-            entry = _replace_leagues(db, _quoted(name), table, staying, exists=name in now)
+        if name in kept:
+            entry = _add_parts(db, _quoted(name), table, kept[name])
         else:
-            entry = _replace_parts(db, _quoted(name), table, now.get(name, {}).get("parts", []))
+            entry = _replace_leagues(db, _quoted(name), table, staying, exists=name in now)
         now[name] = entry | {"made": _made(table, staying)}
-    db.commit()
     db.execute("checkpoint")  # closing would keep quiet about a full disk
     return now
 
 
-def _replace_parts(db: "DuckDBPyConnection", name: str, table: Table, held: list[list]) -> dict:
-    """`held` has the name and length of each part that is in, in the order of its rows there."""
-    wanted = {part.name: part for part in table.stamp.parts}
+def _remove_stale_parts(db: "DuckDBPyConnection", name: str, table: Table, held: list[list]) -> list[list]:
+    """`held` has the name and length of each part that is in, in the order of its rows there. Returns those left."""
+    wanted = {part.name for part in table.stamp.parts}
     kept = [[part, rows] for part, rows in held if part in wanted]
     if len(kept) < max(len(wanted) / 2, 2):
-        kept = []
-    new = [part for part in wanted.values() if [part.name, part.rows] not in kept]
+        db.execute(f"drop table if exists {name}")
+        return []
     place = 0
-    for part, rows in held if kept else ():
+    for part, rows in held:
         if part in wanted:
             place += rows
         else:
             stale = f"select rowid from {name} order by rowid limit {rows} offset {place}"
             db.execute(f"delete from {name} where rowid in ({stale})")
-    if new:
-        into = f"insert into {name}" if kept else f"create or replace table {name} as"
+    return kept
+
+
+def _add_parts(db: "DuckDBPyConnection", name: str, table: Table, kept: list[list]) -> dict:
+    if new := [part for part in table.stamp.parts if [part.name, part.rows] not in kept]:
+        into = f"insert into {name}" if kept else f"create table {name} as"
         db.execute(f"{into} {INCOMING}", {"files": _files(table, new)})
     parts = [*kept, *([part.name, part.rows] for part in new)]
-    return {"parts": parts, "rows": sum(part.rows for part in wanted.values())}
+    return {"parts": parts, "rows": sum(part.rows for part in table.stamp.parts)}
 
 
 def _replace_leagues(db: "DuckDBPyConnection", name: str, table: Table, staying: Collection[str], exists: bool) -> dict:

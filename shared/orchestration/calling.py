@@ -40,7 +40,7 @@ def call(
 
 
 def validated(name: str, schema: type[dy.Schema], frame: pl.DataFrame) -> pl.DataFrame:
-    if not schema.is_valid(frame):
+    if not schema.is_valid(frame, engine="in-memory"):  # streaming takes longer to set up than to check most tables
         failures = schema.filter(frame).failure
         raise BrokenSchemaError(name, f"{failures.counts()}, as in {failures.invalid().row(0, named=True)}")
     return frame

@@ -52,7 +52,7 @@ def execute(
 @contextmanager
 def _recording(home: Home) -> Iterator[dg.DagsterInstance]:
     try:
-        with open_instance(home) as instance, keeping_connections(home):
+        with open_instance(home) as instance, keeping_connections():
             yield instance
     except OperationalError as error:
         raise PressboxError(

@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 import dagster as dg
 import psutil
-from sqlalchemy import Engine, event
+from sqlalchemy import Connection, Dialect, Engine, event
 
 from shared import atomic
 from shared.home import Home
@@ -56,13 +57,25 @@ class _KeptConnection(sqlite3.Connection):
         """Left to `keeping_connections`."""
 
 
+@lru_cache(16)
+def _is_event_log(file: str) -> bool:
+    return Path(file).parent.match("dagster/history/runs")
+
+
 @contextmanager
-def keeping_connections(home: Home) -> Iterator[None]:
-    """Dagster opens, syncs and closes its SQLite files for every event, which is half of what an asset costs it."""
+def keeping_connections() -> Iterator[None]:
+    """For every event Dagster opens its SQLite files, compiles its SQL, syncs and closes. That is most of its time."""
     kept: dict[tuple[str, int], sqlite3.Connection] = {}
+    dialects: dict[str, Dialect] = {}
+    statements: dict = {}
+
+    def share_statements(connection: Connection) -> None:
+        if _is_event_log(connection.engine.url.database or ""):
+            connection.dialect = dialects.setdefault(connection.dialect.name, connection.dialect)  # part of their key
+            connection.execution_options(compiled_cache=statements)
 
     def connect(_dialect: object, _record: object, arguments: list, options: dict) -> sqlite3.Connection | None:
-        if not (arguments and Path(arguments[0]).parent == home / "dagster" / "history" / "runs"):
+        if not (arguments and _is_event_log(arguments[0])):
             return None
         if (key := (arguments[0], threading.get_ident())) not in kept:
             options = options | {"check_same_thread": False, "factory": _KeptConnection}
@@ -71,10 +84,12 @@ def keeping_connections(home: Home) -> Iterator[None]:
         return kept[key]
 
     event.listen(Engine, "do_connect", connect)
+    event.listen(Engine, "engine_connect", share_statements)
     try:
         yield
     finally:
         event.remove(Engine, "do_connect", connect)
+        event.remove(Engine, "engine_connect", share_statements)
         for connection in kept.values():
             sqlite3.Connection.close(connection)
 

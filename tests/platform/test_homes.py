@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -66,9 +67,10 @@ def test_sources_never_mix(home):
         pressbox("demo", "--home", home)
 
 
-def test_a_path_that_sqlite_would_cut_short_is_refused(tmp_path, data):
-    with pytest.raises(PressboxError, match="without a '\\?'"):
-        pressbox("run", "--data", data, "--home", tmp_path / "why?")
+@pytest.mark.parametrize(("name", "mark"), [("why?", "?"), ("My%20Files", "%20")])
+def test_a_path_that_a_database_would_misread_is_refused(tmp_path, data, name, mark):
+    with pytest.raises(PressboxError, match=re.escape(f"without '{mark}'")):
+        pressbox("run", "--data", data, "--home", tmp_path / name)
     assert not list(tmp_path.iterdir())
 
 
