@@ -9,6 +9,7 @@ import polars as pl
 
 from league_assets.calendar import with_seasons
 from league_assets.settings import Seasons
+from shared.data.columns import with_defaults
 
 TODAY = date(2026, 2, 2)
 PLACES = ("Harbour", "Uplands", "Mill Lane", "Northgate", "Old Town", "Riverside", "Castle", "Quarry", "Meadow")
@@ -71,11 +72,10 @@ def with_true_chances(games: pl.DataFrame, game: Game) -> pl.DataFrame:
 
 def as_games(rows: pl.DataFrame, settings: Seasons) -> pl.DataFrame:
     """As the `games` table would have them."""
-    absent = {"season": pl.Int64, "forfeited_by": pl.String}
-    blanks = (pl.lit(None, kind).alias(name) for name, kind in absent.items() if name not in rows)
+    rows = with_defaults(rows, {"season": pl.Int64, "forfeited_by": pl.String})
     sides = (pl.col("home", "away").name.suffix(suffix) for suffix in ("_id", "_team"))
     origin = {"file": pl.lit("results.csv"), "row": pl.int_range(pl.len()) + 2}
-    return with_seasons(rows.with_columns(*blanks, *sides, neutral=False, **origin), settings)
+    return with_seasons(rows.with_columns(*sides, neutral=False, **origin), settings)
 
 
 def as_typed(games: pl.DataFrame, today: date) -> pl.DataFrame:

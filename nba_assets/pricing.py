@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import polars as pl
 
 from nba_assets.players.minutes import HORIZONS, lineup_strength
+from shared.data.columns import with_defaults
 from shared.data.sides import SIDES
 from shared.publishing.editions import Edition
 from shared.ratings.normal import normal_quantile, win_chance, win_chance_of
@@ -14,13 +15,9 @@ c = pl.col
 DAYS_BETWEEN_GAMES = 2.1
 SINCE_THE_FIRST_RELEASE: dict[str, pl.Expr | float] = {
     **{f"fit_chance_{horizon}": c(f"chance_{horizon}") for horizon in HORIZONS},
-    **{
-        "recovers": False,
-        "most_chance": 1.0,
-        "condition": 0.0,
-        "disruption": 0.0,
-        "lasting": 0.0,
-    },
+    **dict.fromkeys(("condition", "disruption", "lasting"), 0.0),
+    "recovers": False,
+    "most_chance": 1.0,
 }
 
 
@@ -54,10 +51,7 @@ def forecast(teams: pl.DataFrame, players: pl.DataFrame, games: pl.DataFrame) ->
 
 
 def stored_players(edition: Edition) -> pl.DataFrame:
-    players = edition.table("rosters")
-    return players.with_columns(
-        **{name: value for name, value in SINCE_THE_FIRST_RELEASE.items() if name not in players}
-    )
+    return with_defaults(edition.table("rosters"), SINCE_THE_FIRST_RELEASE)
 
 
 def between_rested_teams(edition: Edition, players: pl.DataFrame, pairings: pl.DataFrame) -> pl.DataFrame:

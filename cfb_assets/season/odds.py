@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr, ndtri
 
 from cfb_assets.season.play import Arrays, Batch, Season
 from cfb_assets.season.playoff import byes
 from shared.data.sides import SIDES
+from shared.ratings.normal import normal_cdf, normal_quantile
 from shared.simulation.season import Seasons, game_noise, simulate
 from shared.simulation.selection import Committee, seed_counts
 from shared.simulation.standings import histogram, likely_range
@@ -66,11 +66,11 @@ def odds_given(season: Season, committee: Committee, home_wins: Mapping[int, boo
     home, away, deviation = schedule.home[rows], schedule.away[rows], schedule.deviation[rows]
     variance = schedule.uncertainty[home] ** 2 + schedule.uncertainty[away] ** 2
     noise = game_noise(deviation, variance)
-    margin = ndtri(schedule.chance[rows].clip(1e-6, 1 - 1e-6)) * np.sqrt(noise**2 + variance)
+    margin = normal_quantile(schedule.chance[rows].clip(1e-6, 1 - 1e-6)) * np.sqrt(noise**2 + variance)
     toward = np.where(list(home_wins.values()), 1, -1) / noise
 
     def count(seasons: Seasons) -> Arrays:
-        weight = ndtr(toward[:, None] * (margin[:, None] + seasons.error[home] - seasons.error[away])).prod(axis=0)
+        weight = normal_cdf(toward[:, None] * (margin[:, None] + seasons.error[home] - seasons.error[away])).prod(0)
         batch = Batch(season, seasons)
         outcomes = batch.outcomes(batch.field(committee))
         return {"weight": weight.sum(), **{name: values @ weight for name, values in outcomes.items()}}

@@ -3,7 +3,7 @@
 import dataframely as dy
 
 from shared.data import tables
-from shared.data.set_aside import Traced
+from shared.data.tables import Traced
 
 
 class FromFile(Traced):

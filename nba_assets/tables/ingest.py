@@ -8,8 +8,7 @@ import dataframely as dy
 
 from nba_assets.settings import BOX
 from nba_assets.sources.espn import SHOTS_MADE, TEAM_COUNTS
-from shared.data.set_aside import Traced
-from shared.data.tables import TeamGames
+from shared.data.tables import TeamGames, Traced
 
 
 def family(names: Iterable[str], kind: Any, description: str, **options: Any) -> Any:

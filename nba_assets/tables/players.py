@@ -9,7 +9,7 @@ from nba_assets.players.minutes import HORIZONS
 from nba_assets.players.traits import ABILITIES, RECORDED, SCORING, STYLE, WEIGHED
 from nba_assets.schedule import CIRCUMSTANCES
 from nba_assets.tables.ingest import Appearance, InGame, family
-from shared.data.set_aside import Traced
+from shared.data.tables import Traced
 
 Chances: Any = family(
     [f"{kind}_{horizon}" for kind in ("chance", "fit_chance") for horizon in HORIZONS],

@@ -101,20 +101,23 @@ def publish(
     as_of: date | None, daily: bool, changes: list[str], rebuild: bool, accept_changes: bool, home: Home, sport: Sport
 ) -> "Outcome":
     from shared.orchestration import launch
+    from shared.orchestration.requests import Request
 
     day = as_of or (today() if daily and not home.simulated else "")
-    request = launch.Request(str(day), rebuild=rebuild, accept_changes=accept_changes)
+    request = Request(str(day), rebuild=rebuild, accept_changes=accept_changes)
     return launch.run(home, sport, "daily" if daily else "publish", request, parse_changes(changes, sport.name))
 
 
 def test_models(model: str | None, changes: list[str], rebuild: bool, home: Home, sport: Sport) -> "Outcome":
     from shared.orchestration import launch
     from shared.orchestration.one_model import backtest_one
+    from shared.orchestration.outcome import Outcome
+    from shared.orchestration.requests import Request
 
     settings = parse_changes(changes, sport.name)
     if model:
-        return launch.Outcome(tables={"scoreboard": backtest_one(home, sport, model, settings, rebuild)})
-    return launch.run(home, sport, "backtests", launch.Request(rebuild=rebuild), settings)
+        return Outcome(tables={"scoreboard": backtest_one(home, sport, model, settings, rebuild)})
+    return launch.run(home, sport, "backtests", Request(rebuild=rebuild), settings)
 
 
 def replaying(first: date, last: date, daily: bool) -> Work:
@@ -139,13 +142,16 @@ def update(home: Home, sport: Sport) -> "Outcome":
 
 def demonstrate(home: Home, sport: Sport) -> "Outcome":
     from shared.orchestration import launch
+    from shared.orchestration.outcome import Outcome
     from shared.orchestration.replay import replay
+    from shared.orchestration.requests import Request
+    from shared.orchestration.workspace import open_workspace
     from shared.ratings.ranking import weeks_before
 
     *earlier, last = weeks_before(sport.module("demo").TODAY, DEMO_REPLAYS)
-    with launch.open_workspace(home, sport) as workspace:
+    with open_workspace(home, sport) as workspace:
         errors = [result for result in replay(workspace, earlier, [], followed=True) if isinstance(result, str)]
-    return launch.Outcome(errors=errors) | launch.run(home, sport, "publish", launch.Request(str(last), replay=True))
+    return Outcome(errors=errors) | launch.run(home, sport, "publish", Request(str(last), replay=True))
 
 
 def _assignments(settings: Mapping[str, Any] | None) -> list[str]:

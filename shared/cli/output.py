@@ -40,13 +40,15 @@ def cell(value: Any, style: str = "") -> str:
     if isinstance(value, int | float):
         text = format(value, style or (".4f" if isinstance(value, float) else ""))
         text = text if text.strip("+-0.%") else text.lstrip("+-")  # zero has no sign
-    return "".join(mark if mark.isprintable() else " " for mark in text)  # a name cannot steer the terminal
+    # A name cannot steer the terminal.
+    return text if text.isprintable() else "".join(mark if mark.isprintable() else " " for mark in text)
 
 
 def _aligned(frame: "pl.DataFrame", styles: Mapping[str, str]) -> str:
     columns = []
     for column in frame:
-        cells = [cell(value, styles.get(column.name, "")) for value in column]
+        style = styles.get(column.name, "")
+        cells = [cell(value, style) for value in column.to_list()]
         width = max(map(len, [column.name, *cells]))
         pad = str.rjust if column.dtype.is_numeric() else str.ljust
         columns.append([pad(text, width) for text in (column.name, "-" * width, *cells)])

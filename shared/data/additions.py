@@ -7,9 +7,9 @@ import polars as pl
 from shared.data import plain, set_aside
 from shared.data.names import Names
 from shared.data.reading import refuse, row_error
-from shared.data.set_aside import Fault, Traced
+from shared.data.set_aside import Fault
 from shared.data.sides import SIDES
-from shared.data.tables import MarketLines
+from shared.data.tables import MarketLines, Traced
 from shared.errors import PressboxError
 from shared.evaluation.lines import with_team_ids
 

@@ -40,12 +40,10 @@ def source_files(
 ) -> pl.DataFrame:
     """A run that is waiting for results should `poll`: see `download_feeds`."""
     folder, shelf = _user_folder(home, sport), _Shelf(home, sport, layouts)
-    feeds = feeds if home.source.kind == "feeds" else ()
-    if download and feeds:
-        for warning in download_feeds(home, sport, layouts, feeds, poll):
-            warn(warning)
+    for warning in download_feeds(home, sport, layouts, feeds, poll) if download else ():
+        warn(warning)
     rows = []
-    for feed in feeds:
+    for feed in feeds if home.source.kind == "feeds" else ():
         for name, path in _visible_files(feed.folder(home, sport.name)):
             rows += shelf.add(f"{feed.name}/{name}", path, downloaded=True)
     for name, path in _visible_files(folder):
@@ -114,6 +112,8 @@ def download_feeds(
 
     A poll asks for current results. It goes on to old seasons and extras only if there are new ones, or once a day.
     """
+    if not feeds or home.source.kind != "feeds":
+        return
     from shared.data.downloads import refresh  # a folder's home is spared the import of an HTTP client
 
     folders = {feed: feed.folder(home, sport.name) for feed in feeds}

@@ -3,21 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import dataframely as dy
 import polars as pl
-
-from shared.data.tables import SetAside
 
 MOST_LISTED = 1_000
 """A longer table that is not read gets one line, not one for each row."""
 UNREAD = "it has no layout that Pressbox knows"
-
-
-class Traced(dy.Schema):
-    """A clean table with these columns is proof that its rows were used."""
-
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
 
 
 class Fault(NamedTuple):
@@ -48,6 +38,8 @@ def listed(
     rows: pl.DataFrame, reason: str | pl.Expr, item: str | pl.Expr, loses_result: bool | pl.Expr = False
 ) -> pl.DataFrame:
     """All these rows as set aside. They need `file` and `row`, and keep their `league` and `date` if they have any."""
+    from shared.data.tables import SetAside  # pricing a file of lines has no time to import the schemas
+
     words = {"item": item, "reason": reason}
     described = rows.with_columns(
         **{name: pl.lit(text) if isinstance(text, str) else text for name, text in words.items()},

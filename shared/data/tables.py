@@ -75,6 +75,13 @@ class MarketLines(ByLeague):
     total = dy.Float64(nullable=True, description="The line on both sides' points.")
 
 
+class Traced(dy.Schema):
+    """A clean table with these columns is proof that its rows were used."""
+
+    file = dy.String(description="The source file.")
+    row = dy.Int64(description="The row in that file.")
+
+
 class SetAside(ByLeague):
     league = dy.String(nullable=True, description="The league. Null for a file that was not read.")
     date = dy.Date(nullable=True, description="The game's day, where it could be read.")

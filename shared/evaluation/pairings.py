@@ -4,6 +4,7 @@ from typing import Any
 
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.data.names import Names
 from shared.errors import PressboxError
 from shared.evaluation.lines import with_team_ids
@@ -28,7 +29,7 @@ def price_pairings(sport: Sport, edition: Edition, names: Names, rows: pl.DataFr
     if not sport.has("pricing"):
         raise PressboxError(f"{sport.title} cannot price games.")
     rows = with_team_ids(rows, names, strict=True).with_columns(a_id="home_id", b_id="away_id")
-    asked = rows.select("a_id", "b_id", *(c(name) if name in rows else pl.lit(None).alias(name) for name in OPTIONAL))
+    asked = with_defaults(rows, OPTIONAL).select("a_id", "b_id", *OPTIONAL)
     asked = asked.cast(pl.Schema(OPTIONAL)).with_columns(c("surface").str.to_lowercase())
     distinct = asked.unique(maintain_order=True)
     priced = at_scheduled_venue(edition, distinct, lambda placed: sport.module("pricing").price(edition, placed))

@@ -159,7 +159,8 @@ def _at_line(games: pl.DataFrame, market: str, line: str, chances: LineChances) 
 
 
 def _market(games: pl.DataFrame, market: str, *sides: Side) -> list[pl.DataFrame]:
-    prices = [markets.decimal_odds(c(side.odds)) for side in sides]
+    games = games.with_columns(markets.decimal_odds(c(side.odds)).alias(side.odds) for side in sides)
+    prices = [c(side.odds) for side in sides]
     for side, price in zip(sides, prices, strict=True):
         refuse(
             games, price.is_null(), f"{side.odds} is not American (-110), decimal (1.91) or fractional (10/11) odds."

@@ -5,6 +5,7 @@ from datetime import date
 import polars as pl
 
 from shared.data.build import stored_table
+from shared.data.columns import with_defaults
 from shared.evaluation.markets import american_odds, both_ways
 from shared.home import Home, today
 from shared.publishing.editions import Edition, find_forecast
@@ -43,7 +44,7 @@ def slate(
         names = league_names(find_forecast(home, found.name, until), found)
         games = games.filter(pl.any_horizontal(c("home_id", "away_id") == names.find(team)))
     games = games.filter(c("date") == (day or c("date").filter(c("date") >= start).min()))
-    games = games.with_columns(pl.lit(None, kind).alias(name) for name, kind in OPTIONAL.items() if name not in games)
+    games = with_defaults(games, OPTIONAL)
     p_home, p_draw = c("home_team_prob_win"), c("draw_prob").fill_null(0)
     return _with_market(games, home, sport.name, found.name).sort("start_time", "home_team", nulls_last=True).select(
         "date", "start_time", "home_team", "away_team", "neutral", "home_team_prob_win", "draw_prob",
@@ -57,9 +58,7 @@ def slate(
 def _with_market(games: pl.DataFrame, home: Home, sport: str, league: str) -> pl.DataFrame:
     """Lines are kept apart from editions, which must not hold what came after them."""
     if not (stored := stored_table(home / "build" / sport, "market_lines")):
-        return games.with_columns(
-            pl.lit(None, pl.Int64 if "moneyline" in name else pl.Float64).alias(name) for name in MARKET
-        )
+        return with_defaults(games, {name: pl.Int64 if "moneyline" in name else pl.Float64 for name in MARKET})
     lines = stored.read().filter(c("date").is_in(games["date"].implode()), league=league)
     quoted = both_ways(lines).unique(GAME, keep="last").select(*GAME, **MARKET)
     return games.join(quoted, on=GAME, how="left", maintain_order="left")

@@ -7,6 +7,7 @@ import cloudpickle
 import dataframely as dy
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.data.tables import Models
 from shared.errors import PressboxError
 from shared.evaluation.tracking import Fit
@@ -92,8 +93,8 @@ def _conformed(name: str, schema: type[dy.Schema], made: Any, league: str | None
     if league and "league" not in made:
         made = made.with_columns(league=pl.repeat(league, made.height, eager=True))
     # A column that may be null can be left out, so that a schema can gain one without breaking those who use it.
-    absent = {key: column for key, column in schema.columns().items() if column.nullable and key not in made}
+    optional = {key: column.dtype for key, column in schema.columns().items() if column.nullable}
     try:
-        return schema.cast(made.with_columns(pl.lit(None, column.dtype).alias(key) for key, column in absent.items()))
+        return schema.cast(with_defaults(made, optional))
     except (dy.exc.SchemaError, pl.exceptions.PolarsError) as error:
         raise BrokenSchemaError(name, str(error)) from error

@@ -97,9 +97,9 @@ class Workspace:
 
     def download(self) -> None:
         """Ask the feeds for what has changed, ahead of the run."""
-        if self.request.download and self.home.source.kind == "feeds" and (feeds := self.graph.feeds):
-            for warning in download_feeds(self.home, self.sport, self.graph.layouts, feeds, self.request.when_due):
-                self.warn(warning)
+        warnings = download_feeds(self.home, self.sport, self.graph.layouts, self.graph.feeds, self.request.when_due)
+        for warning in warnings if self.request.download else ():
+            self.warn(warning)
         self.request = replace(self.request, download=False)
 
     def make(self, *names: str) -> None:

@@ -8,6 +8,7 @@ import dataframely as dy
 import numpy as np
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.data.tables import Pairing
 from shared.home import EASTERN, Home
 from shared.memo import remembered
@@ -21,14 +22,9 @@ FIRST_GAME = time(11)
 """US Eastern. A game without a start time is taken to have begun then."""
 FIRST_MATCH = timedelta(hours=-2)
 """Where not even the day is known, neither is the place: play in Auckland begins this long before the UTC day."""
-UNKNOWN = {
-    "start_time": pl.lit(None, pl.Datetime("us", "UTC")),
-    "earliest_date": pl.lit(None, pl.Date),
-    **dict.fromkeys(("a_score", "b_score"), pl.lit(None, pl.Int32)),
-    **dict.fromkeys(("drawn", "forfeit"), pl.lit(False)),
-    **dict.fromkeys(("home_margin", "total"), pl.lit(None, pl.Float64)),
-    "draw_prob": pl.lit(0.0),
-}
+OF_SOME_RESULTS = {"earliest_date": pl.Date, "drawn": False, "forfeit": False, "a_score": pl.Int32, "b_score": pl.Int32}
+OF_SOME_FORECASTS = {"home_margin": pl.Float64, "total": pl.Float64, "draw_prob": 0.0}
+START = {"start_time": pl.Datetime("us", "UTC")}
 
 
 class Record(Pairing):
@@ -58,8 +54,8 @@ def graded_forecasts(home: Home, sport: Sport, outcomes: pl.DataFrame, *, schedu
     graded = [Record.create_empty().with_columns(game=pl.lit(0, pl.UInt32))]
     priced = (not scheduled or "earliest_date" in outcomes) and sport.has("pricing")
     for league in sport.leagues:
-        games = _filled(outcomes.filter(league=league.name), "start_time", "earliest_date", "forfeit")
-        games = _filled(games, "a_score", "b_score", "drawn").filter(~c("forfeit")).with_row_index("game")
+        games = with_defaults(outcomes.filter(league=league.name), OF_SOME_RESULTS | START)
+        games = games.filter(~c("forfeit")).with_row_index("game")
         editions = [*revisions(home, league.name), *revisions(home, league.name, daily=True)]
         games = games.with_columns(first_day=pl.coalesce("earliest_date", "date"))
         games = games.filter(c("first_day") >= min((edition.as_of for edition in editions), default=date.max))
@@ -83,17 +79,12 @@ def by_days_ahead(graded: pl.DataFrame) -> pl.DataFrame:
     return near.unique(["league", "game", "kind", "days_ahead"], keep="last", maintain_order=True)
 
 
-def _filled(table: pl.DataFrame, *names: str) -> pl.DataFrame:
-    """With the columns that only some sports, or only later releases, have."""
-    return table.with_columns(UNKNOWN[name].alias(name) for name in names if name not in table)
-
-
 def _published(editions: Sequence[Edition], games: pl.DataFrame) -> pl.DataFrame:
     """All at once, as a year leaves hundreds. `source` is the place of a forecast's edition in the list."""
     tables = [edition.table("predictions") for edition in editions]
     source = pl.Series(np.repeat(np.arange(len(tables)), [table.height for table in tables]))
     forecasts = pl.concat(tables, how="diagonal_relaxed").with_columns(source=source)
-    forecasts = _filled(forecasts, "start_time", "home_margin", "total", "draw_prob")
+    forecasts = with_defaults(forecasts, OF_SOME_FORECASTS | START)
     p_home, p_draw = c("home_team_prob_win"), c("draw_prob").fill_null(0)
     either_way = pl.concat(
         forecasts.select(

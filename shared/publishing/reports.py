@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from shared import atomic
+from shared.data.columns import with_defaults
 from shared.errors import PressboxError
 from shared.home import Home
 from shared.publishing.editions import last_edition
@@ -14,11 +15,8 @@ from shared.sport import Sport
 
 c = pl.col
 LATER = {
-    **dict.fromkeys(("margin", "total"), pl.lit(None, pl.Float64)),
-    **dict.fromkeys(("a_score", "b_score"), pl.lit(None, pl.Int32)),
-    **dict.fromkeys(("drawn", "daily"), pl.lit(False)),
-    "p_draw": pl.lit(0.0),
-    "event_id": pl.lit(None, pl.String),
+    **{"margin": pl.Float64, "total": pl.Float64, "a_score": pl.Int32, "b_score": pl.Int32, "event_id": pl.String},
+    **{"drawn": False, "daily": False, "p_draw": 0.0},
 }
 """What the first release's record lacks."""
 
@@ -34,7 +32,7 @@ def read_report(home: Home, league: str, name: str) -> pl.DataFrame:
     if not path.exists():
         return pl.DataFrame()
     report = pl.read_parquet(path, glob=False)
-    return report.with_columns(**{one: LATER[one] for one in LATER if name == "record" and one not in report})
+    return with_defaults(report, LATER) if name == "record" else report
 
 
 def stored_scoreboard(home: Home, sport: Sport) -> pl.DataFrame:

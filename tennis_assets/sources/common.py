@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.data.reading import refuse
 from tennis_assets.matches.names import BY_NAME, by_value, slug
 from tennis_assets.matches.rounds import STAGES
 from tennis_assets.sides import SIDES
-from tennis_assets.tables import RawGames
 
 c = pl.col
 
@@ -19,11 +19,12 @@ TOUR_IN_PATH = pl.coalesce(
 
 def raw_games(rows: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
     """`rows` and `columns` in the shape of `RawGames`. What a source lacks is null."""
-    rows = rows.with_columns(**columns)
+    from tennis_assets.tables import RawGames  # reading a draw has no time to import the schemas
+
+    rows, schema = rows.with_columns(**columns), RawGames.create_empty().schema
     refuse(rows, c("league").is_null(), "nothing says which tour this is. Put `atp` or `wta` in the file's name.")
-    lacking = [pl.lit(None).alias(name) for name in RawGames.column_names() if name not in rows]
     # Only a row that is already faulty, such as two spliced together, has numbers too large for their columns.
-    return rows.with_columns(lacking).select(RawGames.column_names()).cast(RawGames.create_empty().schema, strict=False)
+    return with_defaults(rows, schema).select(schema.names()).cast(schema, strict=False)
 
 
 def both(**facts: tuple[pl.Expr, pl.Expr]) -> dict[str, pl.Expr]:

@@ -6,6 +6,8 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from shared.data.columns import with_defaults
+
 QUARTER, HALF = 900, 1800
 PLAY_SECONDS = 6
 TOUCHBACK, OVERTIME_SPOT = 75, 25
@@ -55,8 +57,7 @@ class States:
     def of(cls, plays: pl.DataFrame) -> Self:
         """Unless the frame says otherwise, the teams are equal, and play by today's rules."""
         defaults = dict.fromkeys(("overtime_possession", "expected_margin", "rating_margin", "venue", "form"), 0)
-        defaults |= {"season": PRESENT_RULES}
-        plays = plays.with_columns(**{name: value for name, value in defaults.items() if name not in plays})
+        plays = with_defaults(plays, defaults | {"season": PRESENT_RULES})
         return cls(*(plays[field.name].cast(pl.Float32).to_numpy() for field in fields(cls)))
 
     def __len__(self) -> int:

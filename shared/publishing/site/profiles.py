@@ -9,6 +9,7 @@ from operator import itemgetter
 import polars as pl
 from markupsafe import Markup
 
+from shared.data.columns import with_defaults
 from shared.data.sides import PLAYED, by_side
 from shared.publishing.editions import Edition
 from shared.publishing.site import drawing, tiles
@@ -147,9 +148,7 @@ def _log(view: View, record: pl.DataFrame) -> Table:
 def _as_log(games: pl.DataFrame) -> pl.DataFrame:
     if games.is_empty():
         return pl.DataFrame(schema=LOG)
-    return games.select(
-        (c(name) if name in games else pl.lit(None)).cast(kind).alias(name) for name, kind in LOG.items()
-    )
+    return with_defaults(games, LOG).select(LOG.keys()).cast(pl.Schema(LOG))
 
 
 def _season_results(view: View) -> pl.DataFrame:
@@ -208,8 +207,7 @@ def _odds_history(view: View, editions: Sequence[Edition]) -> dict[Column, dict[
         crowned = columns[-1].name in odds and odds[columns[-1].name].max() == 1
         if crowned and weeks and weeks[-1][columns[-1].name].max() != 1:  # last season's champion
             break
-        missing = (pl.lit(None).alias(column.name) for column in charted if column.name not in odds)
-        weeks.append(odds.with_columns(*missing, date=one.as_of))
+        weeks.append(with_defaults(odds, {column.name: None for column in charted}).with_columns(date=one.as_of))
     if not weeks:
         return {}
     history = pl.concat(reversed(weeks), how="diagonal_relaxed")

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.data.names import fold
 from shared.fingerprints import fingerprint
 from shared.home import Home, today
@@ -169,11 +170,9 @@ class View:
             )
         if not self.archived and self.forecast.live and (games["date"] >= today()).any():
             games = games.filter(c("date") >= today())
-        missing = (pl.lit(None).alias(name) for name in GAME_EXTRAS if name not in games)
+        games = with_defaults(games, dict.fromkeys(GAME_EXTRAS))
         lost = 1 - c("home_team_prob_win") - c("draw_prob").fill_null(0)
-        return (
-            games.with_columns(missing).with_columns(away_team_prob_win=lost.clip(0)).sort("date", maintain_order=True)
-        )
+        return games.with_columns(away_team_prob_win=lost.clip(0)).sort("date", maintain_order=True)
 
     @cached_property
     def week(self) -> list[Row]:
