@@ -3,7 +3,7 @@
 import polars as pl
 
 from league_assets.settings import Seasons
-from shared.data.reading import row_error
+from shared.data.refusals import refuse
 
 c = pl.col
 
@@ -20,8 +20,7 @@ def with_seasons(games: pl.DataFrame, settings: Seasons) -> pl.DataFrame:
     games = games.with_columns(spell=begun)
     if games["season"].count():
         stated = games.with_columns(c("season").forward_fill().backward_fill().over("spell"))
-        if (unstated := stated.filter(c("season").is_null())).height:
-            raise row_error(unstated, "it has no season, though other games have. Give every season, or none.")
+        refuse(stated, c("season").is_null(), "it has no season, though other games have. Give every season, or none.")
         return stated.drop("spell")
     year = c("date").dt.year().max().over("spell")
     return games.with_columns(

@@ -6,7 +6,8 @@ from league_assets.finding import objection
 from shared.data import plain
 from shared.data.inputs import REFUSED
 from shared.data.layouts import Layout
-from shared.data.reading import TAB, read_all, row_error
+from shared.data.reading import TAB, read_all
+from shared.data.refusals import row_error
 from shared.errors import PressboxError
 from shared.sport import Sport
 

@@ -10,11 +10,8 @@ class KnownGames(tables.TeamGames):
     forfeited_by = dy.String(nullable=True, description="home, away or both. Such a game has no score.")
 
 
-class Games(KnownGames):
+class Games(KnownGames, tables.Traced):
     """Every game in the files, once, with its season."""
-
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
 
 
 class Rules(tables.ByLeague):
@@ -25,11 +22,8 @@ class Rules(tables.ByLeague):
     loss = dy.Float64(description="Points for a loss.")
 
 
-class Lines(tables.MarketLines):
+class Lines(tables.MarketLines, tables.Traced):
     """The odds in the files, matched to games."""
-
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
 
 
 class SetAside(tables.SetAside):

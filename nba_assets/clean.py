@@ -9,7 +9,7 @@ from nba_assets.settings import BOX
 from nba_assets.sources.espn import TEAM_COUNTS
 from nba_assets.sources.plain import MOST_POINTS
 from shared.data.merging import REPEAT, merge
-from shared.data.reading import row_error
+from shared.data.refusals import refuse
 from shared.data.set_aside import MATCHUP, UNREADABLE, Fault, split
 from shared.data.sides import PLAYED, by_side
 
@@ -64,12 +64,9 @@ def _refuse_other_leagues(raw: pl.DataFrame) -> None:
     sides = by_side(raw.filter(c("stage") != "exhibition", ~c("home_id").str.starts_with("-"), source="espn"))
     summer = c("date").dt.month().is_between(7, 9) & (c("season") != 2020) & (c("season") != 2021)
     foreign = (summer.mean() > FOREIGN_SHARE) | ((~c("id").is_in(list(BY_ID))).mean() > FOREIGN_SHARE)
-    if (rows := sides.filter((foreign & (pl.len() > 2 * EXPANSION_GAMES)).over("file"))).height:
-        raise row_error(
-            rows,
-            f"these are not NBA games, to judge by their dates and teams ({rows['team'][0]}). Take this league's "
-            "files out of the nba folder. Its results can go in DIR/leagues/NAME/.",
-        )
+    cause = "these are not NBA games, to judge by their dates and teams ({}). Take this league's files out of the nba "
+    cause += "folder. Its results can go in DIR/leagues/NAME/."
+    refuse(sides, (foreign & (pl.len() > 2 * EXPANSION_GAMES)).over("file"), cause, "team")
 
 
 def with_games(box: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:

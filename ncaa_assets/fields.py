@@ -5,7 +5,7 @@ import polars as pl
 from ncaa_assets.linking import names_in, relabel
 from ncaa_assets.sources import espn, kaggle, typed
 from ncaa_assets.sources.brackets import checked_field
-from ncaa_assets.sources.naming import find_teams
+from shared.data.refusals import find_ids
 from shared.errors import PressboxError
 
 c = pl.col
@@ -24,7 +24,7 @@ def choose_fields(raw: pl.DataFrame, links: pl.DataFrame, teams: pl.DataFrame, s
         ):
             if key not in members:
                 continue
-            field = rows.with_columns(find_teams(rows, "id", names[key[0]])) if source == typed.SOURCE else rows
+            field = rows.with_columns(find_ids(rows, ["id"], names[key[0]].find)) if source == typed.SOURCE else rows
             try:
                 chosen[key] = checked_field(field.with_columns(id=pl.when(c("id").is_in(members[key])).then("id")))
             except PressboxError:

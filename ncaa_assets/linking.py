@@ -4,9 +4,9 @@ import polars as pl
 
 from ncaa_assets.boxes import by_team
 from ncaa_assets.sources import espn, kaggle, typed
-from ncaa_assets.sources.naming import find_teams
 from ncaa_assets.tables import AllSpellings
 from shared.data.names import Names, fold
+from shared.data.refusals import OWN_LEAGUE_HINT, find_ids
 from shared.data.schools import SAME_SCHOOL
 from shared.data.sides import SIDES
 from shared.memo import remembered
@@ -135,4 +135,4 @@ def _by_schedule(games: pl.DataFrame, ids: dict[str, str]) -> dict[str, str]:
 
 def _typed_to_known(games: pl.DataFrame, names: Names) -> dict[str, str]:
     sides = pl.concat(games.select("file", "row", id=f"{side}_id") for side in SIDES).sort("file", "row")
-    return dict(zip(sides["id"], find_teams(sides, "id", names, results=True), strict=True))
+    return dict(zip(sides["id"], find_ids(sides, ["id"], names.exactly, OWN_LEAGUE_HINT)["id"], strict=True))

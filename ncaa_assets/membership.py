@@ -1,8 +1,5 @@
 """Whether plain results that stand alone in `ncaa/` are college basketball's, or a league of the user's own."""
 
-FEWEST_TEAMS = 60
+from shared.data.schools import could_be_colleges as plays_here
 
-
-def plays_here(names: set[str]) -> bool:
-    """Without a feed there is no list of colleges, but few other leagues have so many teams."""
-    return len(names) >= FEWEST_TEAMS
+__all__ = ["plays_here"]

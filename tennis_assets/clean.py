@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from shared.data.reading import row_error
+from shared.data.refusals import refuse
 from shared.data.set_aside import UNREADABLE, Fault, listed, split
 from shared.evaluation.markets import market_probability
 from shared.memo import remembered
@@ -145,6 +145,7 @@ def _with_tours(rows: pl.DataFrame, matches: pl.DataFrame, columns: list[str], t
     otherwise = pl.lit(tours[0] if len(tours) == 1 else None, pl.String)
     tour = pl.when(lead > 0).then(pl.lit("atp")).when(lead < 0).then(pl.lit("wta")).otherwise(otherwise)
     rows = rows.with_columns(c("league").fill_null(tour))
-    if (unplaced := rows.filter(c("league").is_null())).height:
-        raise row_error(unplaced, "these names do not point to one tour. Add a league column, with `atp` or `wta`.")
+    refuse(
+        rows, c("league").is_null(), "these names do not point to one tour. Add a league column, with `atp` or `wta`."
+    )
     return rows

@@ -7,7 +7,8 @@ from cfb_assets.sources.rosters import with_ids
 from cfb_assets.teams import selection_day
 from shared.data.layouts import Layout
 from shared.data.names import Names
-from shared.data.reading import read_all, refuse
+from shared.data.reading import read_all
+from shared.data.refusals import refuse
 
 c = pl.col
 FIELD = Layout(

@@ -4,8 +4,8 @@ import polars as pl
 
 from shared.data.layouts import Layout
 from shared.data.names import Names
-from shared.data.reading import read_all, refuse, row_error
-from shared.errors import PressboxError
+from shared.data.reading import read_all
+from shared.data.refusals import find_ids, refuse
 
 c = pl.col
 LARGEST_ADJUSTMENT = 30
@@ -57,10 +57,4 @@ def read_adjustments(source_files: pl.DataFrame, names: Names) -> pl.DataFrame:
 
 def with_ids(rows: pl.DataFrame, names: Names) -> pl.DataFrame:
     """Add the `id` of each row's `team`."""
-    ids = []
-    for place, team in enumerate(rows["team"]):
-        try:
-            ids.append(names.find(team))
-        except PressboxError as error:
-            raise row_error(rows[place], str(error)) from None
-    return rows.with_columns(id=pl.Series(ids, dtype=pl.String))
+    return rows.with_columns(id=find_ids(rows, ["team"], names.find)["team"])

@@ -31,9 +31,8 @@ class Adjustments(dy.Schema):
     note = dy.String(nullable=True, description="Why.")
 
 
-class TypedAdjustments(Adjustments):
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
+class TypedAdjustments(Adjustments, tables.Traced):
+    pass
 
 
 class PreseasonTerms(dy.Schema):

@@ -7,7 +7,8 @@ from nba_assets.settings import BOX
 from nba_assets.sources.espn import SHOTS_MADE, TEAM_COUNTS
 from shared.data.layouts import Layout
 from shared.data.names import Names
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import refuse
 
 c = pl.col
 HEADINGS = {
@@ -56,10 +57,8 @@ def log(source_files: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 def games(source_files: pl.DataFrame) -> pl.DataFrame:
     """Pairs each game's two rows. Player logs stand in for games that no team log has."""
     teams = log(source_files, TEAM_LOG)
-    if (crowded := teams.filter(c("points").n_unique().over("file", "game_id", "team_id") > 2)).height:
-        raise row_error(
-            crowded, "a team has many rows for one game. A player log needs PLAYER_ID, PLAYER_NAME and MIN."
-        )
+    crowded = c("points").n_unique().over("file", "game_id", "team_id") > 2
+    refuse(teams, crowded, "a team has many rows for one game. A player log needs PLAYER_ID, PLAYER_NAME and MIN.")
     columns = ["date", "team_name", "matchup", "row", "problem"]
     summed = (
         log(source_files, PLAYER_LOG)

@@ -12,10 +12,10 @@ import polars as pl
 from nba_assets.franchises import spellings
 from shared.data.layouts import Layout
 from shared.data.names import Names, fold
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import find_ids, refuse
 from shared.data.set_aside import UNREADABLE, Fault, split
 from shared.data.sides import PLAYED
-from shared.errors import PressboxError
 from shared.home import EASTERN
 
 c = pl.col
@@ -94,7 +94,7 @@ MOVES = Layout(
     aliases={"player": ("name", "player_name"), "team": ("to", "to_team", "new_team"), "date": ("day", "effective")},
     filled=("player", "date"),
 )
-NO_TEAM = ("", "none", "free agent", "fa", "waived", "released", "retired")
+NO_TEAM = ("none", "free agent", "fa", "waived", "released", "retired")
 LAYOUTS = (ESPN_INJURIES, RELEASED_INJURIES, TYPED_INJURIES, TYPED_INJURIES_BY_TEAM, ROSTERS, MOVES)
 
 
@@ -153,8 +153,7 @@ def injuries(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
         ),
         how="diagonal",
     )
-    if (unknown := typed.filter(STATUS.is_null())).height:
-        raise row_error(unknown, f"status '{unknown['status'][0]}' is none of: {', '.join(STATUSES)}, day-to-day.")
+    refuse(typed, STATUS.is_null(), f"status '{{}}' is none of: {', '.join(STATUSES)}, day-to-day.", "status")
     published = published_injuries(source_files)[0].with_columns(typed=False)
     return pl.concat([typed, published], how="diagonal").select(
         "player_id", "player", STATUS, "return_date", "reported", "typed", "file", "row"
@@ -162,14 +161,9 @@ def injuries(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 
 
 def moves(source_files: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    rows, ids = read_all(source_files, MOVES).with_columns(c("team").fill_null("")), {}
+    rows, hint = read_all(source_files, MOVES), " Write `none` for a player who has no team."
     teams = Names(spellings(games) if rows.height else [], partial=True)
-    for name in rows["team"].unique(maintain_order=True):
-        try:
-            ids[name] = None if fold(name) in NO_TEAM else teams.find(name)
-        except PressboxError as error:
-            raise row_error(rows.filter(team=name), f"{error} Write `none` for a player who has no team.") from None
-    team_id = c("team").replace_strict(ids, default=None, return_dtype=pl.String)
+    team_id = find_ids(rows, ["team"], lambda name: None if fold(name) in NO_TEAM else teams.find(name), hint)["team"]
     return rows.select("player", "file", "row", team_id=team_id, reported="date", typed=True)
 
 

@@ -1,22 +1,12 @@
 """Schemas from the source files to the clean games and box scores."""
 
-from collections.abc import Iterable, Mapping
-from types import new_class
 from typing import Any
 
 import dataframely as dy
 
 from nba_assets.settings import BOX
 from nba_assets.sources.espn import SHOTS_MADE, TEAM_COUNTS
-from shared.data.tables import TeamGames, Traced
-
-
-def family(names: Iterable[str], kind: Any, description: str, **options: Any) -> Any:
-    """A base schema of like columns. `{}` in the description stands for each one's name, in words."""
-    columns: Mapping[str, Any] = {
-        name: kind(description=description.format(name.replace("_", " ")), **options) for name in names
-    }
-    return new_class("Family", (dy.Schema,), exec_body=lambda namespace: namespace.update(columns))
+from shared.data.tables import TeamGames, Traced, alike
 
 
 class Origin(Traced):
@@ -42,8 +32,8 @@ class RawGames(Origin):
     called_off = dy.Bool(description="Whether it was postponed or cancelled.")
 
 
-TeamCounts: Any = family(TEAM_COUNTS, dy.Int32, "The team's {} in the game.", nullable=True)
-PlayerCounts: Any = family([*BOX, *SHOTS_MADE], dy.Int32, "The player's {} in the game.", nullable=True)
+TeamCounts: Any = alike(TEAM_COUNTS, dy.Int32, "The team's {} in the game.", nullable=True)
+PlayerCounts: Any = alike([*BOX, *SHOTS_MADE], dy.Int32, "The player's {} in the game.", nullable=True)
 
 
 class RawTeamBox(Origin, TeamCounts):

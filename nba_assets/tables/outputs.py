@@ -8,16 +8,16 @@ from nba_assets.elastic.features import PARTS, TERMS
 from nba_assets.season.playoffs import LENGTHS, ROUNDS, SEEDS
 from nba_assets.settings import BOX
 from nba_assets.study.features import FEATURES
-from nba_assets.tables.ingest import Games, InGame, family
+from nba_assets.tables.ingest import Games, InGame
 from nba_assets.tables.players import Available, Injured
 from shared.data import tables
-from shared.data.tables import ByLeague
+from shared.data.tables import ByLeague, alike
 
 CHANCE = {"nullable": True, "min": 0, "max": 1}
-Rounds: Any = family(["play_in", *ROUNDS], dy.Float64, "The chance of the {}, where it is simulated.", **CHANCE)
-Seeds: Any = family(SEEDS, dy.Float64, "The chance of {} in the conference, before the play-in.", **CHANCE)
-Parts: Any = family(PARTS, dy.Float64, "What {} adds to the log-odds of a win.", nullable=True)
-Profile: Any = family(["minutes", *BOX], dy.Float64, "Typical {} a game.")
+Rounds: Any = alike(["play_in", *ROUNDS], dy.Float64, "The chance of the {}, where it is simulated.", **CHANCE)
+Seeds: Any = alike(SEEDS, dy.Float64, "The chance of {} in the conference, before the play-in.", **CHANCE)
+Parts: Any = alike(PARTS, dy.Float64, "What {} adds to the log-odds of a win.", nullable=True)
+Profile: Any = alike(["minutes", *BOX], dy.Float64, "Typical {} a game.")
 
 
 class Elo(Games):
@@ -33,8 +33,8 @@ class Example(InGame):
     a_won = dy.Bool(nullable=True, description="Whether the home team won. Null for a game to come.")
 
 
-StudyColumns: Any = family(FEATURES, dy.Float64, "Before the game: {}. Form is a ten-game mean.", nullable=True)
-ElasticTerms: Any = family(
+StudyColumns: Any = alike(FEATURES, dy.Float64, "Before the game: {}. Form is a ten-game mean.", nullable=True)
+ElasticTerms: Any = alike(
     TERMS,
     dy.Float64,
     "The home team's surplus in {}. Archetypes are shares of projected minutes.",
@@ -169,7 +169,7 @@ class Series(ByLeague):
     expected_games = dy.Float64(description="The series' mean length.")
 
 
-Lengths: Any = family(
+Lengths: Any = alike(
     [f"{side}_in_{games}" for side in ("home", "away") for games in LENGTHS], dy.Float64, "The chance of {} games."
 )
 

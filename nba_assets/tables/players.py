@@ -8,10 +8,10 @@ from nba_assets.players.lineups import BROUGHT, LUCK
 from nba_assets.players.minutes import HORIZONS
 from nba_assets.players.traits import ABILITIES, RECORDED, SCORING, STYLE, WEIGHED
 from nba_assets.schedule import CIRCUMSTANCES
-from nba_assets.tables.ingest import Appearance, InGame, family
-from shared.data.tables import Traced
+from nba_assets.tables.ingest import Appearance, InGame
+from shared.data.tables import Traced, alike
 
-Chances: Any = family(
+Chances: Any = alike(
     [f"{kind}_{horizon}" for kind in ("chance", "fit_chance") for horizon in HORIZONS],
     dy.Float64,
     "His {}: that of playing this many games ahead, were there no injury report. Fit: had he missed no game.",
@@ -36,10 +36,10 @@ class RosterLists(Report, Traced):
 
 
 TRAIT = "His {}, against a newcomer's. Counts are decayed, and per 36 minutes."
-Traits: Any = family(RECORDED, dy.Float32, TRAIT)
-Abilities: Any = family(ABILITIES, dy.Float32, TRAIT)
-Luck: Any = family(LUCK, dy.Float32, "Points of {} in the game, against the shooters' own records.", nullable=True)
-Style: Any = family(STYLE, dy.Float32, "Recent {} a game, for finding his archetype.")
+Traits: Any = alike(RECORDED, dy.Float32, TRAIT)
+Abilities: Any = alike(ABILITIES, dy.Float32, TRAIT)
+Luck: Any = alike(LUCK, dy.Float32, "Points of {} in the game, against the shooters' own records.", nullable=True)
+Style: Any = alike(STYLE, dy.Float32, "Recent {} a game, for finding his archetype.")
 
 
 class Played(Luck):
@@ -79,14 +79,14 @@ class Attendance(dy.Schema):
 
 
 WHEN = "Expected: the day before. Active: knowing which regulars play."
-Brought: Any = family(
+Brought: Any = alike(
     [f"{when}_{trait}" for when in ("expected", "active") for trait in dict.fromkeys(WEIGHED + SCORING)],
     dy.Float32,
     "The line-up's {}. " + WHEN,
     nullable=True,
 )
-Surpluses: Any = family([*BROUGHT, *LUCK], dy.Float32, "The home line-up's surplus in {}. " + WHEN)
-Circumstances: Any = family(CIRCUMSTANCES, dy.Float32, "How far the schedule's effect `{}` applies to it.")
+Surpluses: Any = alike([*BROUGHT, *LUCK], dy.Float32, "The home line-up's surplus in {}. " + WHEN)
+Circumstances: Any = alike(CIRCUMSTANCES, dy.Float32, "How far the schedule's effect `{}` applies to it.")
 
 
 class TeamLineups(InGame, Brought, Played, Circumstances):

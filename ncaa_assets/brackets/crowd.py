@@ -10,9 +10,9 @@ from ncaa_assets.brackets.tournament import LINES, ROUNDS, Tournament
 from ncaa_assets.pricing import Pricer
 from ncaa_assets.settings import CrowdSettings
 from ncaa_assets.sources.brackets import PICK_RATES, ROUND_COLUMNS
-from ncaa_assets.sources.naming import find_teams
 from shared.data.names import Names, fold
-from shared.data.reading import read, row_error
+from shared.data.reading import read
+from shared.data.refusals import find_ids, refuse
 from shared.errors import PressboxError
 
 c = pl.col
@@ -36,14 +36,14 @@ def read_rates(path: Path, tournament: Tournament, names: Names) -> tuple[np.nda
     rows = read(path, PICK_RATES)
     shares = rows.select(ROUND_COLUMNS).to_numpy() / (100 if rows["round1"].sum() > LINES else 1)
     rising = (np.diff(shares) > ROUNDING).any(axis=1)
-    if (odd := rows.filter(((shares < 0) | (shares > 1)).any(axis=1) | rising)).height:
-        raise row_error(odd, "shares must lie between 0 and 100%, and cannot grow from one round to the next.")
+    odd = ((shares < 0) | (shares > 1)).any(axis=1) | rising
+    refuse(rows, odd, "shares must lie between 0 and 100%, and cannot grow from one round to the next.")
 
     line_of = dict(zip(tournament.bracket.entrants, tournament.lines.tolist(), strict=True))
     ids = pl.Series([names.get(name) for name in rows["team"]], dtype=pl.String)
     named = ids.is_not_null().to_numpy()
-    if (odd := rows.filter(ids.is_not_null() & ~(ids.is_in(list(line_of)) & ids.is_first_distinct()))).height:
-        raise row_error(odd, f"{odd['team'][0]} is not in this field, or is listed twice.")
+    stray = ids.is_not_null() & ~(ids.is_in(list(line_of)) & ids.is_first_distinct())
+    refuse(rows, stray, "{} is not in this field, or is listed twice.", "team")
     rates, lines = np.zeros((LINES, ROUNDS)), [line_of[id_] for id_ in ids.drop_nulls()]
     np.add.at(rates, lines, shares[named])
 
@@ -54,7 +54,7 @@ def read_rates(path: Path, tournament: Tournament, names: Names) -> tuple[np.nda
         fitting = [line for line in unfilled if abs(shares[place, 0] + rates[line ^ 1, 0] - 1) < ROUNDING]
         line = _shorthand_for(written, everyone.filter(c("line").is_in(unfilled)), fitting, names)
         if line is None:
-            find_teams(rows[place], "team", names)  # raises, with the nearest matches
+            find_ids(rows[place], ["team"], names.find)  # raises, with the nearest matches
             continue
         rates[line], readings[written] = shares[place], teams[line]
         unfilled.remove(line)

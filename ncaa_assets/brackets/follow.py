@@ -11,9 +11,8 @@ from ncaa_assets.brackets.picks import ROUND_NAMES, coin_odds, game_of, in_games
 from ncaa_assets.brackets.pool import Pool
 from ncaa_assets.brackets.tournament import LINES, ROUNDS, Tournament
 from ncaa_assets.sources.brackets import read_entries
-from ncaa_assets.sources.naming import find_teams
 from shared.data.names import Names
-from shared.data.reading import row_error
+from shared.data.refusals import find_ids, refuse
 from shared.errors import PressboxError
 
 c = pl.col
@@ -33,13 +32,9 @@ def read_picks(path: Path, tournament: Tournament, names: Names) -> dict[str, np
     # Either team of a play-in stands for its line, as do both together.
     rows = rows.with_columns(team=c("pick").str.split(" / ").list.first().str.replace(r"^\(?#?\d\d?\)?\.? ", ""))
     line_of = dict(zip(tournament.bracket.entrants, tournament.lines.tolist(), strict=True))
-    rows = rows.with_columns(line=find_teams(rows, "team", names).replace_strict(line_of, default=None))
-    for fault, cause in (
-        (c("line").is_null(), "is not in this field."),
-        (~pl.struct("entry", "round", GAME).is_first_distinct(), "is a second pick for one game."),
-    ):
-        if (odd := rows.filter(fault)).height:
-            raise row_error(odd, f"{odd['pick'][0]} {cause}")
+    rows = rows.with_columns(line=find_ids(rows, ["team"], names.find)["team"].replace_strict(line_of, default=None))
+    refuse(rows, c("line").is_null(), "{} is not in this field.", "pick")
+    refuse(rows, ~pl.struct("entry", "round", GAME).is_first_distinct(), "{} is a second pick for one game.", "pick")
     finished, entries = coin_odds(tournament) == 1, {}
     for (entry,), own in rows.group_by("entry", maintain_order=True):
         place = own["round"].to_numpy() - 1, own["line"].to_numpy()
@@ -50,8 +45,8 @@ def read_picks(path: Path, tournament: Tournament, names: Names) -> dict[str, np
             round_, line = gaps[0]
             team = line_table(tournament)["name"][int(line)]
             raise PressboxError(f"{path}: {entry} has no pick for round {round_ + 1} where {team} would play.")
-        if (odd := own.filter(~np.roll(whole, 1, axis=0)[place] & (place[0] > 0))).height:
-            raise row_error(odd, f"{odd['pick'][0]} is picked in round {odd['round'][0]}, but not in the one before.")
+        unearned = ~np.roll(whole, 1, axis=0)[place] & (place[0] > 0)
+        refuse(own, unearned, "{} is picked in round {}, but not in the one before.", "pick", "round")
         entries[entry] = picks
     return entries
 

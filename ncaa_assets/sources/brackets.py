@@ -6,9 +6,10 @@ import polars as pl
 
 from ncaa_assets.brackets.tournament import paired
 from ncaa_assets.seasons import selection_sunday
-from ncaa_assets.sources.naming import find_teams, with_league
+from ncaa_assets.sources.naming import with_league
 from shared.data.layouts import Layout
-from shared.data.reading import read, read_all, row_error
+from shared.data.reading import read, read_all
+from shared.data.refusals import find_ids, refuse, row_error
 from shared.errors import PressboxError
 from shared.publishing.editions import Edition
 
@@ -57,10 +58,8 @@ def read_fields(files: pl.DataFrame) -> pl.DataFrame:
     rows = read_all(files, FIELD)
     said = c("league", "season").forward_fill().backward_fill().over("file")
     rows = rows.with_columns(said)
-    if (vague := rows.filter(c("league").is_null() | c("season").is_null())).height:
-        raise row_error(
-            vague, "a field among the source files needs league and season columns, such as ncaam and 2027."
-        )
+    vague = c("league").is_null() | c("season").is_null()
+    refuse(rows, vague, "a field among the source files needs league and season columns, such as ncaam and 2027.")
     return _field_rows(with_league(rows))
 
 
@@ -75,7 +74,7 @@ def read_field(edition: Edition, path: Path) -> pl.DataFrame:
         raise row_error(
             said, f"this field is for {said['league'][0]} {said['season'][0]}, not {edition.league} {season}."
         )
-    field = _field_rows(own).with_columns(id=find_teams(own, "team", edition.names()))
+    field = _field_rows(own).with_columns(id=find_ids(own, ["team"], edition.names().find)["team"])
     field = field.with_columns(line=pl.lit(None, pl.String))
     return checked_field(field).join(edition.table("rankings").select("id", "name"), on="id", maintain_order="left")
 
@@ -83,13 +82,9 @@ def read_field(edition: Edition, path: Path) -> pl.DataFrame:
 def checked_field(field: pl.DataFrame) -> pl.DataFrame:
     """A field that makes a bracket, with `meets` filled in for every row if any row gives it."""
     where = f"{field['file'][0]}: the {field['season'][0]} field"
-    for fault, cause in (
-        (c("id").is_null(), "this team is not in Division I that season."),
-        (~c("id").is_first_distinct(), "this team is in the field twice."),
-        (pl.int_range(pl.len()).over("region", "seed") > 1, "a third team has this region and seed."),
-    ):
-        if (faulty := field.filter(fault)).height:
-            raise row_error(faulty, cause)
+    refuse(field, c("id").is_null(), "this team is not in Division I that season.")
+    refuse(field, ~c("id").is_first_distinct(), "this team is in the field twice.")
+    refuse(field, pl.int_range(pl.len()).over("region", "seed") > 1, "a third team has this region and seed.")
     regions = field["region"].unique(maintain_order=True).to_list()
     if len(regions) != 4:
         raise PressboxError(f"{where} needs four regions, and has {len(regions)}: {', '.join(regions)}.")
@@ -100,19 +95,18 @@ def checked_field(field: pl.DataFrame) -> pl.DataFrame:
     said = field.drop_nulls("meets")
     if said.is_empty():
         return field
-    if (odd := said.filter(~c("meets").is_in(regions) | (c("meets") == c("region")))).height:
-        raise row_error(odd, f"meets is {odd['meets'][0]!r}, not one of the other regions.")
+    odd = ~c("meets").is_in(regions) | (c("meets") == c("region"))
+    refuse(said, odd, "meets is {!r}, not one of the other regions.", "meets")
     whole = paired(field, said["region"][0], said["meets"][0])
-    if (odd := field.filter(field["meets"] != whole["meets"])).height:
-        raise row_error(odd, f"this contradicts {said['region'][0]} meeting {said['meets'][0]} in the Final Four.")
+    contradicted = f"this contradicts {said['region'][0]} meeting {said['meets'][0]} in the Final Four."
+    refuse(field, field["meets"] != whole["meets"], contradicted)
     return whole
 
 
 def _field_rows(rows: pl.DataFrame) -> pl.DataFrame:
     """Seeds as numbers, and one spelling for each region. `16a` and `16*` are 16."""
     number = c("seed").str.extract(r"(?i)^(?:#|no\.? ?)?(\d\d?)(?:[.,]0+|[ab*])?$").cast(pl.Int64)
-    if (odd := rows.filter(~number.is_between(1, 16).fill_null(False))).height:
-        raise row_error(odd, f"seed is {odd['seed'][0]!r}, not a number from 1 to 16.")
+    refuse(rows, ~number.is_between(1, 16).fill_null(False), "seed is {!r}, not a number from 1 to 16.", "seed")
     regions = c("region", "meets").str.to_titlecase().str.replace(r" Region(al)?$", "")
     return rows.with_columns(regions, seed=number, id="team", selection_sunday=selection_sunday(c("season")))
 
@@ -124,6 +118,5 @@ def read_entries(path: Path) -> pl.DataFrame:
         raise PressboxError(f"{path} has no picks.")
     words = c("round").str.to_lowercase().str.replace(r"^(round |r)?(\d)([.,]0+)?$", "$2")
     number = words.replace_strict(ROUND_WORDS, default=None, return_dtype=pl.Int64)
-    if (odd := rows.filter(number.is_null())).height:
-        raise row_error(odd, f"round is {odd['round'][0]!r}. Write 1 for the first round, up to 6 for the final.")
+    refuse(rows, number.is_null(), "round is {!r}. Write 1 for the first round, up to 6 for the final.", "round")
     return rows.with_columns(c("entry").forward_fill().over("file").fill_null(path.name.split(".")[0]), round=number)

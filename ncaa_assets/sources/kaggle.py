@@ -9,7 +9,8 @@ from ncaa_assets.boxes import STATS, swap_sides
 from ncaa_assets.seasons import CONFERENCE, POSTSEASON, REGULAR, selection_sunday
 from shared.data import set_aside
 from shared.data.layouts import Layout
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import refuse
 from shared.errors import PressboxError
 
 c = pl.col
@@ -65,8 +66,7 @@ def read_games(files: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = read_all(files, RESULTS).with_columns(c("WLoc").str.to_uppercase(), league=_league("WTeamID"))
     _require_whole_boxes(rows)
     rows = rows.with_columns(c(BOX).cast(pl.Int16, strict=False))
-    if (odd := rows.filter(~c("WLoc").is_in(["H", "A", "N"]))).height:
-        raise row_error(odd, f"WLoc is {odd['WLoc'][0]!r}, not H, A or N.")
+    refuse(rows, ~c("WLoc").is_in(["H", "A", "N"]), "WLoc is {!r}, not H, A or N.", "WLoc")
     # A detailed file repeats the compact one.
     result = pl.struct("Season", "DayNum", "WTeamID", "WScore", "LTeamID", "LScore").hash()
     boxed_first = rows.select(result=result, unboxed=c("WFGA").is_null()).with_row_index().sort("unboxed", "index")
@@ -117,8 +117,8 @@ def read_spellings(files: pl.DataFrame) -> pl.DataFrame:
 def read_fields(files: pl.DataFrame) -> pl.DataFrame:
     """Seeds such as `X16a`. By Kaggle's lettering, region W meets X and Y meets Z."""
     seeds = read_all(files, SEEDS).with_columns(line=_label("Seed"), league=_league("TeamID"))
-    if (odd := seeds.filter(~c("line").str.contains(r"^[W-Z](0[1-9]|1[0-6])[ab]?$"))).height:
-        raise row_error(odd, f"Seed is {odd['Seed'][0]!r}, not one such as W01 or X16a.")
+    odd = ~c("line").str.contains(r"^[W-Z](0[1-9]|1[0-6])[ab]?$")
+    refuse(seeds, odd, "Seed is {!r}, not one such as W01 or X16a.", "Seed")
     # Only its name tells a women's seasons file from a men's.
     womens = c("file").str.contains(r"(?i)(^|/)W[^/]*$")
     seasons = read_all(files, SEASONS).with_columns(league=pl.when(womens).then(pl.lit(WOMEN)).otherwise(pl.lit(MEN)))

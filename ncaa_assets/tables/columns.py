@@ -1,14 +1,6 @@
 """Short ways to declare columns."""
 
-from types import new_class
-from typing import Any
-
 import dataframely as dy
-
-
-def family(name: str, columns: dict[str, dy.Column]) -> Any:
-    """A schema to inherit from, for columns that come in families."""
-    return new_class(name, (dy.Schema,), exec_body=lambda namespace: namespace.update(columns))
 
 
 def count(description: str) -> dy.Column:

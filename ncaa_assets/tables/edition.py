@@ -5,20 +5,19 @@ from typing import Any
 import dataframely as dy
 
 from ncaa_assets.components import COMPONENTS
-from ncaa_assets.tables.columns import family, number
+from ncaa_assets.tables.columns import number
 from ncaa_assets.tables.ingest import BySeason, Entrants, Game, Games, Slots, Teams
 from ncaa_assets.tendencies import ENDS
 from shared.data import tables as common
+from shared.data.tables import family
 
 ExpectedComponents: Any = family(
-    "ExpectedComponents",
     {f"expected_{name}": number(f"The expected home edge in {words}.") for name, words in COMPONENTS.items()}
-    | {f"{name}_gap": number(f"The home team's `{name}` less the away team's.") for name in ENDS},
+    | {f"{name}_gap": number(f"The home team's `{name}` less the away team's.") for name in ENDS}
 )
 RatedComponents: Any = family(
-    "RatedComponents",
     {name: number(f"Its rating for {words}.") for name, words in COMPONENTS.items()}
-    | {name: number(f"Both sides' {words} in its games, above the league's.") for name, words in ENDS.items()},
+    | {name: number(f"Both sides' {words} in its games, above the league's.") for name, words in ENDS.items()}
 )
 
 

@@ -5,13 +5,13 @@ from typing import Any
 import dataframely as dy
 
 from ncaa_assets.boxes import STATS
-from ncaa_assets.tables.columns import count, family
+from ncaa_assets.tables.columns import count
 from shared.data import tables as common
 from shared.data.sides import SIDES
+from shared.data.tables import family
 
 Box: Any = family(
-    "Box",
-    {f"{side}_{stat}": count(f"The {side} team's {words}.") for side in SIDES for stat, words in STATS.items()},
+    {f"{side}_{stat}": count(f"The {side} team's {words}.") for side in SIDES for stat, words in STATS.items()}
 )
 
 

@@ -5,21 +5,20 @@ from typing import Any
 import dataframely as dy
 
 from ncaa_assets.detail import FACTORS
-from ncaa_assets.tables.columns import count, family, number
+from ncaa_assets.tables.columns import count, number
 from ncaa_assets.tables.ingest import BySeason
 from shared.data import tables as common
+from shared.data.tables import family
 
 Quadrants: Any = family(
-    "Quadrants",
     {
         f"q{quadrant}_{results}": count(f"Its {results} in quadrant {quadrant}, by our ranks.")
         for quadrant in range(1, 5)
         for results in ("wins", "losses")
-    },
+    }
 )
-Seeds: Any = family("Seeds", {f"seed_{seed}": number(f"The chance of a {seed} seed.") for seed in range(1, 17)})
+Seeds: Any = family({f"seed_{seed}": number(f"The chance of a {seed} seed.") for seed in range(1, 17)})
 Factors: Any = family(
-    "Factors",
     {
         name: column
         for end, whose in (("offence", "its own"), ("defence", "its opponents'"))
@@ -28,7 +27,7 @@ Factors: Any = family(
             (f"{end}_{factor}", number(f"{words}: {whose}.", True)),
             (f"{end}_{factor}_rank", count("Its rank in that, from the best.")),
         )
-    },
+    }
 )
 
 

@@ -6,11 +6,10 @@ import polars as pl
 
 from shared.data import plain, set_aside
 from shared.data.names import Names
-from shared.data.reading import refuse, row_error
+from shared.data.refusals import OWN_LEAGUE_HINT, find_ids, refuse
 from shared.data.set_aside import Fault
 from shared.data.sides import SIDES
 from shared.data.tables import MarketLines, Traced
-from shared.errors import PressboxError
 from shared.evaluation.lines import with_team_ids
 
 c = pl.col
@@ -43,14 +42,8 @@ def refuse_draws(games: pl.DataFrame) -> None:
 
 def with_known_teams(games: pl.DataFrame, names: Names) -> pl.DataFrame:
     """Give results the league's ids and names, or stop at the first team that it does not have."""
-    ids = {}
-    for name in pl.concat([games["home_team"], games["away_team"]]).unique(maintain_order=True):
-        try:
-            ids[name] = names.exactly(name)
-        except PressboxError as error:
-            rows = games.filter(pl.any_horizontal(c("home_team", "away_team") == name))
-            raise row_error(rows, f"{error} A league of your own goes in DIR/leagues/NAME/.") from None
-    named = games.with_columns(c(f"{side}_team").replace(ids).alias(f"{side}_id") for side in SIDES)
+    home, away = find_ids(games, ["home_team", "away_team"], names.exactly, OWN_LEAGUE_HINT)
+    named = games.with_columns(home_id=home, away_id=away)
     refuse(named, c("home_id") == c("away_id"), "a team plays itself.")
     return named.with_columns(c(f"{side}_id").replace(names.shown).alias(f"{side}_team") for side in SIDES)
 

@@ -7,7 +7,7 @@ from math import log
 import polars as pl
 
 from shared.data.merging import CORRECTED
-from shared.data.reading import place
+from shared.data.refusals import place
 from shared.data.sides import PLAYED, by_side
 from shared.data.tables import EditionDates, Findings
 from shared.data.typos import near_namesakes

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from shared.data import set_aside
-from shared.data.reading import place
+from shared.data.refusals import place
 from shared.errors import PressboxError
 
 c = pl.col

@@ -7,7 +7,8 @@ from shared.data.cells import BLANK_VALUES
 from shared.data.layouts import Layout
 from shared.data.merging import merge
 from shared.data.names import fold
-from shared.data.reading import read_all, refuse
+from shared.data.reading import read_all
+from shared.data.refusals import refuse
 from shared.data.set_aside import Fault
 from shared.data.sides import SIDES
 from shared.data.typos import refuse_typos

@@ -14,6 +14,7 @@ from fastexcel import FastExcelError
 from shared import atomic
 from shared.data import cells
 from shared.data.layouts import Layout, spelling, stated_order
+from shared.data.refusals import row_error
 from shared.data.sheets import OVERFLOW, RowError, Sheet, open_sheets
 from shared.errors import PressboxError
 
@@ -95,22 +96,6 @@ def read_all(source_files: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     frames = [scan(file, layout) for file in files.iter_rows(named=True)]
     types = {name: pl.Datetime("us", "UTC") if kind == pl.Datetime else kind for name, kind in layout.types.items()}
     return pl.concat(frames).collect() if frames else pl.DataFrame(schema={**types, **_origin(layout)})
-
-
-def row_error(rows: pl.DataFrame, cause: str) -> PressboxError:
-    """An error that points at the first of these rows."""
-    return PressboxError(f"{place(rows.select('file', 'row').row(0, named=True))}: {cause}")
-
-
-def refuse(rows: pl.DataFrame, fault: pl.Expr, cause: str, shown: pl.Expr | None = None) -> None:
-    """Stop at the first row with this fault. Its value of `shown` fills the braces in `cause`."""
-    if (found := rows.with_columns(faulty=fault)["faulty"]).any():
-        faulty = rows.filter(found)
-        raise row_error(faulty, cause if shown is None else cause.format(faulty.select(shown).item(0, 0)))
-
-
-def place(row: dict[str, object]) -> str:
-    return f"{row['file']}, row {row['row']}"
 
 
 def _origin(layout: Layout) -> dict[str, type[pl.DataType]]:

@@ -60,3 +60,9 @@ West Virginia, WVU
 Western Kentucky, WKU
 """
 SAME_SCHOOL = tuple(tuple(line.split(", ")) for line in _GROUPS.strip().splitlines())
+FEWEST_COLLEGES = 60
+
+
+def could_be_colleges(names: set[str]) -> bool:
+    """Without a feed there is no list of colleges, but few other leagues have so many teams."""
+    return len(names) >= FEWEST_COLLEGES

@@ -1,6 +1,19 @@
 """The tables that every sport has. A sport subclasses these to add its own columns."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 import dataframely as dy
+
+
+def family(columns: Mapping[str, dy.Column]) -> Any:
+    """A schema to inherit from, for columns that are alike, and so are not written out one by one."""
+    return type("Family", (dy.Schema,), dict(columns))
+
+
+def alike(names: Iterable[str], kind: Any, description: str, **options: Any) -> Any:
+    """A `family` whose columns differ only in name. `{}` in the description stands for each one's, in words."""
+    return family({name: kind(description=description.format(name.replace("_", " ")), **options) for name in names})
 
 
 class SourceFiles(dy.Schema):

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from rapidfuzz.distance import OSA
 
-from shared.data.reading import refuse, row_error
+from shared.data.refusals import refuse, row_error
 from shared.data.sides import PLAYED, by_side
 from shared.errors import PressboxError
 from shared.home import today
@@ -68,8 +68,8 @@ def near_namesakes(games: pl.DataFrame, loosely: bool = False) -> pl.DataFrame:
 def refuse_stray_dates(games: pl.DataFrame, played: pl.Expr | bool = True) -> None:
     """`games` is in the order of its files' rows. A `season` vouches for the dates of the rows that give one."""
     # It is already tomorrow in some leagues' towns.
-    if (early := games.filter(played, c("date") > today() + timedelta(days=1))).height:
-        raise row_error(early, f"it has a result, but its date, {early['date'][0]}, is in the future.")
+    early = played & (c("date") > today() + timedelta(days=1))
+    refuse(games, early, "it has a result, but its date, {}, is in the future.", "date")
     day, part = c("date").cast(pl.Int32), ("file", "season")
 
     # In a list that runs by date, a wrong year stands out from the rows above and below it.

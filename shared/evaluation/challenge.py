@@ -11,7 +11,8 @@ from scipy.special import expit, logit
 from shared.data import plain
 from shared.data.layouts import Layout
 from shared.data.names import Names
-from shared.data.reading import place, read, refuse
+from shared.data.reading import read
+from shared.data.refusals import place, refuse
 from shared.errors import PressboxError
 from shared.evaluation.pairings import as_pairings
 from shared.evaluation.quick_plots import calibration_chart

@@ -3,7 +3,8 @@
 import polars as pl
 
 from shared.data.names import Names
-from shared.errors import PressboxError
+from shared.data.refusals import find_ids
+from shared.data.sides import SIDES
 from shared.evaluation.markets import both_ways, market_probability
 from shared.ratings.normal import win_chance_of
 
@@ -14,19 +15,8 @@ CLEAR_FAVOURITE = 4
 
 def with_team_ids(rows: pl.DataFrame, names: Names, strict: bool = False) -> pl.DataFrame:
     """Add `home_id` and `away_id` from `home` and `away`. An unknown name is null or, if `strict`, stops."""
-    ids = {}
-    for name in pl.concat([rows["home"], rows["away"]]).unique(maintain_order=True):
-        try:
-            ids[name] = names.find(name) if strict else names.get(name)
-        except PressboxError as error:
-            if "file" not in rows:
-                raise
-            from shared.data.reading import row_error  # slow to import, and look-ups read no file
-
-            raise row_error(rows.filter((c("home") == name) | (c("away") == name)), str(error)) from None
-    return rows.with_columns(
-        c("home", "away").replace_strict(ids, default=None, return_dtype=pl.String).name.suffix("_id")
-    )
+    home, away = find_ids(rows, SIDES, names.find if strict else names.get)
+    return rows.with_columns(home_id=home, away_id=away)
 
 
 def market_forecasts(lines: pl.DataFrame, outcomes: pl.DataFrame, spread_sd: float) -> pl.DataFrame:

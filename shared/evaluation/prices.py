@@ -12,7 +12,8 @@ import polars as pl
 
 from shared.data import plain
 from shared.data.layouts import Layout
-from shared.data.reading import read, refuse
+from shared.data.reading import read
+from shared.data.refusals import refuse
 from shared.errors import PressboxError
 from shared.evaluation import markets
 from shared.evaluation.pairings import OPTIONAL, league_names, price_pairings

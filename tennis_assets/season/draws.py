@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from shared.data.reading import row_error
+from shared.data.refusals import refuse, row_error
 from shared.simulation.bracket import Bracket
 from tennis_assets.pricing import CONDITIONS, Prices, with_usual_conditions
 
@@ -33,8 +33,7 @@ class Draw:
     @classmethod
     def of(cls, lines: pl.DataFrame) -> "Draw":
         """From one file's lines, with each named player's `id`."""
-        if (twice := lines.filter(c("id").is_not_null(), ~c("id").is_first_distinct())).height:
-            raise row_error(twice, f"{twice['name'][0]} is in the draw twice.")
+        refuse(lines, c("id").is_not_null() & ~c("id").is_first_distinct(), "{} is in the draw twice.", "name")
         if lines.filter(~c("bye")).height < 2:
             raise row_error(lines, "a draw needs at least two players.")
         ids = lines.select(pl.when(~c("bye")).then(c("id").fill_null(QUALIFIER + c("line").cast(pl.String))))

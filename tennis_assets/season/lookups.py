@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from shared.data.reading import read, row_error
+from shared.data.reading import read
+from shared.data.refusals import find_ids
 from shared.errors import PressboxError
 from tennis_assets.lookups import Tour, knowing_most
 from tennis_assets.pricing import Prices
@@ -31,13 +32,9 @@ def tour_of_draw(candidates: Sequence[Tour], lines: pl.DataFrame) -> Tour:
 
 def draw_of(tour: Tour, lines: pl.DataFrame, *, follow: bool = True) -> Draw:
     """The draw on these lines, with the results that the edition has of it."""
-    ids: list[str | None] = []
-    for line in lines.iter_slices(1):
-        try:
-            ids.append(None if line["bye"][0] or line["unfilled"][0] else tour.names.find(line["name"][0]))
-        except PressboxError as error:
-            raise row_error(line, f"{error} Write `Qualifier` for a player without a rating.") from None
-    draw = Draw.of(lines.with_columns(id=pl.Series(ids, dtype=pl.String)))
+    named = lines.with_columns(id=pl.when(~c("bye"), ~c("unfilled")).then("name"))
+    hint = " Write `Qualifier` for a player without a rating."
+    draw = Draw.of(lines.with_columns(find_ids(named, ["id"], tour.names.find, hint)))
     if follow and tour.edition.has("recent_matches"):
         draw = draw.following(since_its_start(tour.edition.table("recent_matches"), lines))
     return draw.as_usual(Prices.read(tour.edition).tournaments)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from shared.data.columns import with_defaults
-from shared.data.reading import refuse
+from shared.data.refusals import refuse
 from tennis_assets.matches.names import BY_NAME, by_value, slug
 from tennis_assets.matches.rounds import STAGES
 from tennis_assets.sides import SIDES

@@ -5,7 +5,8 @@ import re
 import polars as pl
 
 from shared.data.layouts import Layout
-from shared.data.reading import read_all, refuse, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import refuse, row_error
 from shared.data.typos import refuse_stray_dates
 from shared.evaluation.markets import decimal_odds, market_probability
 from tennis_assets.matches.scores import STOPPED, parse_score

@@ -3,7 +3,8 @@
 import polars as pl
 
 from shared.data.layouts import Layout
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import row_error
 from tennis_assets.matches.names import is_placeholder
 from tennis_assets.sources.common import surface
 from tennis_assets.sources.plain import OCCASION, TOUR, with_valid_conditions

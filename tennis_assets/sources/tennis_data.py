@@ -3,7 +3,8 @@
 import polars as pl
 
 from shared.data.layouts import Layout
-from shared.data.reading import read_all, row_error
+from shared.data.reading import read_all
+from shared.data.refusals import refuse
 from shared.evaluation.markets import market_probability
 from tennis_assets.sources.common import both, id_from_name, positive, raw_games, surface
 
@@ -41,8 +42,7 @@ ENDINGS = {"wal": "W/O", "can": "W/O", "ret": "RET", "rrt": "RET", "awa": "DEF",
 def read_tennis_data(source_files: pl.DataFrame) -> pl.DataFrame:
     rows = read_all(source_files, TENNIS_DATA)
     for column in NEEDED:
-        if (lacking := rows.filter(c(column).is_null().all().over("file"))).height:
-            raise row_error(lacking, f"a tennis-data.co.uk workbook needs a {column} column.")
+        refuse(rows, c(column).is_null().all().over("file"), f"a tennis-data.co.uk workbook needs a {column} column.")
     rows = rows.with_columns(
         c("Best of", *GAMES, *PRICES).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     )

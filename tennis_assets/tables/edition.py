@@ -6,9 +6,9 @@ from typing import Any
 import dataframely as dy
 
 from shared.data import tables
+from shared.data.tables import family
 from tennis_assets.features.glossary import FEATURES, FROM_ODDS, FROM_RESULTS
 from tennis_assets.pricing import SURFACES
-from tennis_assets.tables.ingest import family
 
 
 def _gaps(meanings: Mapping[str, str]) -> Any:

@@ -1,17 +1,12 @@
 """The tables from the files to the cut. In the long ones, text that repeats is categorical, which halves memory."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import dataframely as dy
 
 from shared.data import tables
+from shared.data.tables import family
 from tennis_assets.sides import SIDES
-
-
-def family(columns: Mapping[str, dy.Column]) -> Any:
-    """A base class for columns that are alike, and so are not written out one by one."""
-    return type("Family", (dy.Schema,), dict(columns))
 
 
 def _for_both_sides(**facts: tuple[type[dy.Column], str]) -> Any:
@@ -85,9 +80,7 @@ class Listings(tables.ByLeague):
     match = dy.Int32(description="The match's `listing` in `matches`. Rows of several sources can share one.")
 
 
-class _Scheduled(tables.ByLeague):
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
+class _Scheduled(tables.ByLeague, tables.Traced):
     event = dy.String(nullable=True, description="The tournament.")
     surface = dy.String(nullable=True, description="hard, clay, grass or carpet.")
     best_of = dy.Int8(nullable=True, description="The most sets that can be played.")
@@ -139,11 +132,9 @@ class KnownDraws(Draws):
     problem = dy.String(nullable=True, description="Why the name is not recognised.")
 
 
-class UnlinkedOdds(tables.ByLeague):
+class UnlinkedOdds(tables.ByLeague, tables.Traced):
     """Rows with odds that repeat no match of a more trusted source."""
 
-    file = dy.String(description="The source file.")
-    row = dy.Int64(description="The row in that file.")
     date = dy.Date(description="The match's day.")
     event = dy.String(nullable=True, description="The tournament.")
     winner_name = dy.String(description="The winner, as the row has it.")
