@@ -13,7 +13,7 @@ from benchmarks.measure import Measure, header, pressbox, row
 AS_OF = date(2023, 11, 20)
 DAY_BEFORE = AS_OF - timedelta(days=1)
 KAGGLE_DAY = str((DAY_BEFORE - date(2023, 11, 6)).days)
-FIRST_REPLAYED, WEEKS = date(2024, 10, 21), 12
+OPENING_WEEK, LAST_WEEK = date(2024, 10, 21), date(2025, 4, 7)
 
 
 def _day(column: str) -> pl.Expr:
@@ -49,8 +49,15 @@ def run(data: Path, other: Path, scratch: Path) -> None:
     sizes = [sum(path.stat().st_size for path in (at / "home").rglob("*")) / 1e9 for at in folders.values()]
     row("The home's size", *(f"{size:.2f} GB" for size in sizes), f"{sizes[0] / sizes[1]:.1f}x smaller")
     compare("The demo", both("demo", home="demo"))
-    last = FIRST_REPLAYED + timedelta(weeks=WEEKS - 1)
-    compare(f"Replaying {WEEKS} NBA weeks", both("replay", "nba", "--from", FIRST_REPLAYED, "--to", last))
+
+    replay, days = ("replay", "nba", "--from", OPENING_WEEK, "--to", LAST_WEEK), (LAST_WEEK - OPENING_WEEK).days
+    ours = folders[Path(sys.executable)]
+    shutil.copytree(ours / "home", ours / "daily")
+    weekly, daily = both(*replay), pressbox(*replay, "--daily", "--home", "daily", folder=ours)
+    compare("Replaying an NBA season, weekly", weekly)
+    row("The same, daily", "", f"{daily.seconds:.1f} s, {daily.gigabytes:.1f} GB", "")
+    theirs, each = weekly[0].seconds / (days // 7 + 1), daily.seconds / (days + 1)
+    row("For each date: its weeks, our days", f"{theirs:.2f} s", f"{each:.2f} s", f"{theirs / each:.1f}x")
 
 
 def without_last_day(data: Path, copy: Path) -> None:
