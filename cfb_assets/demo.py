@@ -57,7 +57,7 @@ def write(folder: Path, weeks: int = WEEKS) -> None:
 
 def write_history(folder: Path, scale: float) -> None:
     """About `scale` times the real games and plays, for timing."""
-    years = range(2001, 2002 + int(scale * REAL_GAMES) // (COPIES * WEEKS * 8))
+    years = range(SEASONS[-1] - 1 - int(scale * REAL_GAMES) // (COPIES * WEEKS * 8), SEASONS[-1])
     _save(folder, *copied_league(years, COPIES, int(scale * REAL_GAMES), int(scale * REAL_GAMES_WITH_PLAYS)))
 
 

@@ -211,7 +211,7 @@ def write_history(folder: Path, scale: float) -> None:
     """About `scale` times the real data, for benchmarks: a season repeated year after year, then the unfinished one."""
     league, count = simulate(), max(2, round(REAL_SEASONS * scale))
     for number in range(count):
-        season, source = SEASONS[0] + number, SEASONS[-1 if number == count - 1 else 0]
+        season, source = SEASONS[-1] + 1 - count + number, SEASONS[-1 if number == count - 1 else 0]
         moved = [c("game_id") + 10_000 * (season - source), c("game_date").dt.offset_by(f"{season - source}y")]
         schedule = league.schedule.filter(season=source)
         box = league.player_box.join(schedule, on="game_id", how="semi").with_columns(

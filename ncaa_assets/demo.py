@@ -140,8 +140,8 @@ def write_history(folder: Path, scale: float) -> None:
     for name, prefix in ((MEN, "mbb"), (WOMEN, "wbb")):
         league = League(name)
         schedule, boxes = pl.DataFrame(league.schedule, infer_schema_length=None), pl.DataFrame(league.boxes)
-        for count in range(max(2, round(REAL_SEASONS * scale))):
-            model, season = SEASONS[count % (len(SEASONS) - 1)], 1997 + count
+        for season in range(SEASONS[-1] - max(2, round(REAL_SEASONS * scale)), SEASONS[-1]):
+            model = SEASONS[season % (len(SEASONS) - 1)]
             shift = selection_sunday(pl.lit(season)) - selection_sunday(pl.lit(model))
             day = (pl.col("date").str.head(10).str.to_date() + shift).dt.to_string("%Y-%m-%dT23:00Z")
             games = schedule.filter(season=model).with_columns(season=season, date=day)

@@ -124,7 +124,7 @@ class PlayedGames(OfGame):
     season = dy.Int32(description="The season.")
     home_margin = dy.Float64(description="The home margin expected at kickoff: the spread's, or else the filter's.")
     home_rating_margin = dy.Float64(description="The filter's, whether there is a spread or not.")
-    expected_total = dy.Float64(description="The points expected from both teams together.")
+    expected_total = dy.Float64(nullable=True, description="Both teams' expected points, within `totals.seasons`.")
     between_fbs = dy.Bool(description="Whether both teams are in the FBS.")
 
 

@@ -67,7 +67,7 @@ class Features(PreseasonTerms, OfGame, tables.TeamGames):
     rest = dy.Int64(description="The home team's extra days of rest.")
     last_opponent = dy.Float64(description="How much better the home team's last opponent was than the visitors'.")
     deviation = dy.Float64(description="The filter's standard deviation for the margin.")
-    expected_total = dy.Float64(description="The points expected from both teams together.")
+    expected_total = dy.Float64(nullable=True, description="Both teams' expected points, within `totals.seasons`.")
 
 
 class DatedRatings(PreseasonTerms):

@@ -42,8 +42,9 @@ def link_sources(listings: pl.DataFrame) -> Linked:
     repeats = [none.with_columns(match="listing")]
     left_out = [none.with_columns(reason=pl.lit(""))]
     ids: dict[str, str] = {}
+    slices = events.runs(listings, "source")  # filtering would copy millions of rows
     for source in SOURCES:
-        rows = listings.filter(c("source") == source)
+        rows = pl.concat([listings.clear(), *(part for part in slices if source in part["source"][:1])])
         if rows.is_empty():
             continue
         if source == "tennismylife":

@@ -3,6 +3,7 @@ import pytest
 
 from cfb_assets import api
 from cfb_assets.assets import graph
+from shared.api import runs
 from shared.errors import PressboxError
 from shared.orchestration.graph import upstream
 from shared.orchestration.standard_steps import all_steps
@@ -20,6 +21,11 @@ def test_an_edition_that_the_future_cannot_change(home):
     assert rankings.select(pl.corr("rating", "net_epa")).item() > 0.5
     assert query(home, "from cfb.next_score_model").height == 96
     assert query(home, "select max(date) from cfb.plays join cfb.epa using (game_id)").item() < AS_OF
+
+
+def test_a_history_may_be_longer_than_the_totals_learn_from(data, tmp_path):
+    trial = runs.run("cfb", as_of=AS_OF, settings={"totals.seasons": 1}, data=data, home=tmp_path)
+    assert trial["points_for"].is_between(10, 50).to_list() == [True] * 16
 
 
 def test_predict_agrees_with_the_published_forecast(home):

@@ -91,3 +91,4 @@ def test_a_timing_history_is_sound_and_of_the_size_asked_for(tmp_path):
     demo.write_history(tmp_path, 0.05)
     found = read_folder(tmp_path)
     assert (found.games.height, found.plays["game_id"].n_unique()) == (965, 165)
+    assert found.games["date"].max() < demo.TODAY

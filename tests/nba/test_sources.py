@@ -196,4 +196,5 @@ def test_a_longer_history_is_clean(tmp_path):
     demo.write_history(tmp_path, 0.16)
     tables = cleaned(tmp_path)
     assert (tables["games"].height, tables["player_box"]["season"].n_unique()) == (4 * 1230, 2)
+    assert tables["games"].drop_nulls("home_score")["date"].max() < demo.TODAY
     assert set(tables["set_aside"]["reason"]) <= {"he did not play"}
