@@ -57,8 +57,9 @@ def write(folder: Path, weeks: int = WEEKS) -> None:
 
 def write_history(folder: Path, scale: float) -> None:
     """About `scale` times the real games and plays, for timing."""
-    years = range(SEASONS[-1] - 1 - int(scale * REAL_GAMES) // (COPIES * WEEKS * 8), SEASONS[-1])
-    _save(folder, *copied_league(years, COPIES, int(scale * REAL_GAMES), int(scale * REAL_GAMES_WITH_PLAYS)))
+    games, copies = int(scale * REAL_GAMES), max(COPIES, round(scale))  # no date before 1800 is read
+    years = range(SEASONS[-1] - 1 - games // (copies * WEEKS * 8), SEASONS[-1])
+    _save(folder, *copied_league(years, copies, games, int(scale * REAL_GAMES_WITH_PLAYS)))
 
 
 def copied_league(

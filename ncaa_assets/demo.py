@@ -137,10 +137,12 @@ def write(folder: Path) -> None:
 
 def write_history(folder: Path, scale: float) -> None:
     """About `scale` times the real data, for benchmarks: the finished seasons again and again, under new ids."""
+    wider = max(1.0, scale / 6.5)  # no date before 1800 is read, so past a point the leagues grow instead
+    seasons, each = max(2, round(REAL_SEASONS * scale / wider)), round(COPIES * wider)
     for name, prefix in ((MEN, "mbb"), (WOMEN, "wbb")):
         league = League(name)
         schedule, boxes = pl.DataFrame(league.schedule, infer_schema_length=None), pl.DataFrame(league.boxes)
-        for season in range(SEASONS[-1] - max(2, round(REAL_SEASONS * scale)), SEASONS[-1]):
+        for season in range(SEASONS[-1] - seasons, SEASONS[-1]):
             model = SEASONS[season % (len(SEASONS) - 1)]
             shift = selection_sunday(pl.lit(season)) - selection_sunday(pl.lit(model))
             day = (pl.col("date").str.head(10).str.to_date() + shift).dt.to_string("%Y-%m-%dT23:00Z")
@@ -148,7 +150,7 @@ def write_history(folder: Path, scale: float) -> None:
             own = boxes.join(games, on="game_id", how="semi")
             regular = games.filter(pl.col("tournament_id").is_null())
             for kind, first, others in (("schedule", games, regular), ("team_box", own, own)):
-                copies = [_copy(others if copy else first, season, copy) for copy in range(COPIES)]
+                copies = [_copy(others if copy else first, season, copy) for copy in range(each)]
                 pl.concat(copies).write_parquet(folder / f"{prefix}_{kind}_{season}.parquet")
 
 
