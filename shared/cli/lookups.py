@@ -94,8 +94,8 @@ def show_scoreboard(board: "pl.DataFrame", format: Format = Format.table) -> Non
         return show(board, format)
 
     def gap(row: dict, rival: str) -> str | None:
-        value = row[f"gap_to_{rival}"]
-        return None if value is None or row["model"] == rival else f"{value:+.4f} ± {row[f'gap_to_{rival}_se']:.4f}"
+        value, error = row[f"gap_to_{rival}"], row[f"gap_to_{rival}_se"]
+        return None if error is None or row["model"] == rival else f"{value:+.4f} ± {error:.4f}"
 
     def returns(row: dict) -> str | None:
         if row["roi"] is None:

@@ -37,6 +37,8 @@ EVENT_DAYS = 16
 BLEND_REFITS = 20
 PLAUSIBLE_GAIN = {"market": 0.0, "champion": 0.025}
 """In log loss. The market's own lead over a champion is less than this."""
+FEWEST_TO_SUSPECT = 30
+"""Games. Fewer give no standard error to trust."""
 
 
 def walked_forward(model: Any, rows: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
@@ -136,7 +138,8 @@ def judged(
     warnings: list[str] = []
     for rival, plausible in PLAUSIBLE_GAIN.items():
         gap, error = own[f"gap_to_{rival}"], own[f"gap_to_{rival}_se"]
-        if gap is not None and -gap > plausible + 2 * error and not warnings:
+        compared = own["priced_games" if rival == "market" else "games"] or 0
+        if compared >= FEWEST_TO_SUSPECT and -gap > plausible + 2 * error and not warnings:
             warnings.append(
                 f"Beating the {rival} by {-gap:.4f} ± {error:.4f} is too good to be free of leakage: "
                 "look for an input that was not known before the game."
@@ -155,11 +158,8 @@ def judged(
     curves = {model: (chances[model], games["a_won"]) for model in (name, "champion")}
     if (priced := with_market(games, market).drop_nulls("p_market")).height:
         curves["market"] = priced["p_market"], priced["a_won"]
+    own |= {"unmatched": unmatched.height, "blend_gap_to_champion": board.filter(model="blend")["gap_to_champion"][0]}
     metrics = {key: value for key, value in own.items() if isinstance(value, int | float)}
-    metrics |= {
-        "unmatched": unmatched.height,
-        "blend_gap_to_champion": board.filter(model="blend")["gap_to_champion"][0],
-    }
     plots = {"calibration": calibration_chart("Calibration", curves)}
     return board, Report(metrics, plots, {"scoreboard": board, "unmatched": unmatched})
 

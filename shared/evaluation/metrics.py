@@ -24,7 +24,7 @@ def log_loss(p: ArrayLike, happened: ArrayLike) -> float:
 def paired_gap(p: ArrayLike, other: ArrayLike, happened: ArrayLike) -> Gap:
     """How much higher the log loss of `p` is than that of `other`, on the same games."""
     gaps = losses(p, happened) - losses(other, happened)
-    return Gap(float(gaps.mean()), float(gaps.std() / np.sqrt(len(gaps))))
+    return Gap(float(gaps.mean()), float(gaps.std() / np.sqrt(len(gaps))) if len(gaps) > 1 else np.nan)
 
 
 def calibration(p: ArrayLike, happened: ArrayLike, width: float = 0.05) -> pl.DataFrame:

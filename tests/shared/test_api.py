@@ -120,6 +120,14 @@ def test_a_classifier_learns_from_earlier_seasons_only(home):
         pressbox.evaluate("darts", LinearSVC(), home=home)
 
 
+@pytest.mark.parametrize("games", [1, 5])
+def test_a_few_lucky_forecasts_are_no_sign_of_a_leak(home, champion, games):
+    lucky = champion.tail(games).with_columns(p_a=0.01 + 0.98 * c("a_won"))
+    own = pressbox.evaluate("darts", lucky, home=home).row(0, named=True)
+    assert own["log_loss"] == pytest.approx(0.01, abs=1e-4) and own["warning"] is None
+    assert (own["gap_to_champion_se"] is None) == (games == 1)
+
+
 def test_a_file_of_forecasts_is_matched_and_what_is_left_is_named(home, champion, tmp_path, caplog):
     names = c("a_id", "b_id").str.to_uppercase()
     rows = champion.tail(50).select(c("date"), names, "p_a").rename({"a_id": "Home", "b_id": "Visitor"})

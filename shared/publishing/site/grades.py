@@ -67,7 +67,7 @@ def backtest(home: Home, league: str) -> Row:
     for row in rows:
         for rival in gaps:
             gap = row[name := f"gap_to_{rival}"]
-            known = gap is not None and row["model"] != rival
+            known = row[f"{name}_se"] is not None and row["model"] != rival
             row[f"{name}_order"] = gap
             row[name] = f"{figure(gap, '+.4f')} \u00b1 {figure(row[f'{name}_se'], '.4f')}" if known else None
     columns = [Column("name", "Model"), SCORES[0], Column("log_loss", "Log loss", ".4f")]
