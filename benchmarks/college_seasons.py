@@ -28,7 +28,6 @@ SEASONS, FIELD = 10_000, 68
 PEER = """
 import sys, time, timeit
 import polars as pl
-from shared.data.build import stored_table
 from sportsdataverse.mbb.mbb_season_sim import mbb_season_sim
 
 teams, games = (pl.read_csv(f"{sys.argv[1]}/{name}.csv") for name in ("teams", "games"))
