@@ -13,7 +13,7 @@ import polars as pl
 from shared.data import plain
 from shared.data.layouts import Layout
 from shared.data.reading import read
-from shared.data.refusals import refuse
+from shared.data.refusals import find_ids, refuse
 from shared.errors import PressboxError
 from shared.evaluation import markets
 from shared.evaluation.pairings import OPTIONAL, league_names, price_pairings
@@ -59,7 +59,8 @@ def price_lines(
     home: Home, path: Path, league: str | None, as_of: date | None, kelly_fraction: float, cap: float
 ) -> Priced:
     lines = read(path, LINES).rename({"total": "total_line"}).with_row_index("place")
-    lines = lines.with_columns(c("league").fill_null(pl.lit(league)).str.to_lowercase())
+    stated = find_ids(lines, ["league"], lambda name: find_league(name, home)[1].name)["league"]
+    lines = lines.with_columns(stated.fill_null(pl.lit(league)).str.to_lowercase())
     if lines.is_empty():
         raise PressboxError(f"{path} has no lines below its header.")
     refuse(lines, c("league").is_null(), "no league is given. Add a league column, or pass --league.")

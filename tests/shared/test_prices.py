@@ -192,6 +192,12 @@ def test_bad_lines_name_the_row_and_cause(priced, row, message):
         priced(f"date,home,away,home_odds,away_odds\n{row}\n")
 
 
+def test_an_unknown_league_names_its_row(tmp_path):
+    (path := tmp_path / "lines.csv").write_text("league,home,away,total\nNBA,Celtics,Knicks,220\nnbq,Heat,Magic,210\n")
+    with pytest.raises(PressboxError, match=r"lines.csv, row 3: Unknown league 'nbq'"):
+        prices.price_lines(Home(tmp_path), path, None, None, 0.25, 0.02)
+
+
 def test_the_league_must_be_given(priced):
     with pytest.raises(PressboxError, match="--league"):
         priced("home,away,spread\nHBR,Uplands,1\n", league=None)
