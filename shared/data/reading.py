@@ -85,8 +85,9 @@ def read(path: Path, layout: Layout, name: str = "", tab: str | None = None) -> 
     rows = pl.concat(tabs.values())
     faulty = rows.filter(pl.col("problem").is_not_null(), ~pl.col("skipped"))
     if faulty.height > (max(3, TOLERATED_SHARE * rows.height) if layout.lenient else 0):
-        others = ["", " One more row has a fault.", f" {faulty.height - 1:,} more rows have faults."]
-        raise row_error(faulty, f"{faulty['problem'][0]}.{others[min(faulty.height - 1, 2)]}")
+        more = faulty.height - 1
+        others = " One more row has a fault." if more == 1 else f" {more:,} more rows have faults."
+        raise row_error(faulty, f"{faulty['problem'][0]}.{others if more else ''}")
     return rows.select(*layout.types, *_origin(layout))
 
 

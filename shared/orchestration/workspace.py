@@ -97,9 +97,10 @@ class Workspace:
 
     def download(self) -> None:
         """Ask the feeds for what has changed, ahead of the run."""
-        warnings = download_feeds(self.home, self.sport, self.graph.layouts, self.graph.feeds, self.request.when_due)
-        for warning in warnings if self.request.download else ():
-            self.warn(warning)
+        if self.request.download:
+            layouts, feeds = self.graph.layouts, self.graph.feeds
+            for warning in download_feeds(self.home, self.sport, layouts, feeds, self.request.when_due):
+                self.warn(warning)
         self.request = replace(self.request, download=False)
 
     def make(self, *names: str) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import polars as pl
 
+from shared.data.columns import with_defaults
 from shared.publishing.editions import Edition
 
 c = pl.col
@@ -41,9 +42,7 @@ def at_scheduled_venue(edition: Edition, pairings: pl.DataFrame, price: Price) -
     if "placed" in pairings:  # by a caller further up
         return price(pairings)
     open_to_us = {"date": pl.Date, "neutral": pl.Boolean}
-    asked = pairings.with_columns(
-        (c(name) if name in pairings else pl.lit(None)).cast(kind).alias(name) for name, kind in open_to_us.items()
-    ).with_row_index("asked")
+    asked = with_defaults(pairings, open_to_us).cast(pl.Schema(open_to_us)).with_row_index("asked")
     games = edition.table("predictions").select(day="date", on_neutral="neutral", a_id="home_id", b_id="away_id")
     listed = pl.concat([games.with_columns(turned=False), games.with_columns(a_id="b_id", b_id="a_id", turned=True)])
     # A late game is on the next day in UTC.
